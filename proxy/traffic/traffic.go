@@ -43,6 +43,9 @@ type Intervention struct {
 	step.Marks
 	// Refused means that the request was kept from its host.
 	Refused bool
+	// Call is the tool call that a plain HTTP request amounts to, when it was
+	// answered by a mocked route. The response's body is the tool's result.
+	Call *step.ToolCall
 	// Results marks tool results that were rewritten inside a model request,
 	// by their position among all the tool results in that request.
 	Results map[int]step.Marks
