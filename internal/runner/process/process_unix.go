@@ -1,0 +1,41 @@
+//go:build unix
+
+package process
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// Shell gives the arguments that run a line in the system's shell.
+func Shell(line string) []string { return []string{"/bin/sh", "-c", line} }
+
+// WriteLauncher writes a script into dir that runs argv, and returns its path.
+func WriteLauncher(dir, name string, argv ...string) (string, error) {
+	var script strings.Builder
+	script.WriteString("#!/bin/sh\nexec")
+	for _, arg := range argv {
+		script.WriteString(" '" + strings.ReplaceAll(arg, "'", `'\''`) + "'")
+	}
+	path := filepath.Join(dir, name)
+	// A fork while the file is open for writing would leave it "busy" until that child's exec.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return path, os.WriteFile(path, []byte(script.String()+"\n"), 0o700) //nolint:gosec // it must be executable
+}
+
+// ExitCode is the code that a shell would report: 128 plus the signal for a killed process.
+func ExitCode(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
+}
+
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+func interruptGroup(pid int) error { return syscall.Kill(-pid, syscall.SIGTERM) }
+
+func killGroup(pid int) { _ = syscall.Kill(-pid, syscall.SIGKILL) }
