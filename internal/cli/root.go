@@ -1,0 +1,80 @@
+// Package cli is wirescore's command line: one file a command.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wirescore/wirescore/internal/terminal"
+)
+
+// version is set by release builds.
+var version string
+
+// exitCode ends the program with that code and no further message.
+type exitCode int
+
+func (c exitCode) Error() string { return "exit status " + strconv.Itoa(int(c)) }
+
+// Main runs the command that the process's arguments name, and returns its exit code.
+func Main() int {
+	err := newRoot().Execute()
+	if code, quiet := errors.AsType[exitCode](err); quiet {
+		return int(code)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "wirescore:", terminal.SafeLines(err.Error()))
+		return 1
+	}
+	return 0
+}
+
+func newRoot() *cobra.Command {
+	a := &app{}
+	root := &cobra.Command{
+		Use:   "wirescore",
+		Short: "Score an unmodified AI agent from the wire",
+		Long: `wirescore watches an agent's model and tool traffic through a proxy, and says how
+well the agent worked and why: checkpoints, loops, recovery from failures, safety.`,
+		Example: `  wirescore demo
+  wirescore run -- python agent.py
+  wirescore eval suite/ -- python agent.py
+  wirescore serve`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	a.addFlags(root)
+
+	addGroup(root, "Watch an agent") // one command a line, below its group
+	addGroup(root, "Evaluate on tasks")
+	addGroup(root, "Read the results")
+	addGroup(root, "Manage stored runs")
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, known := debug.ReadBuildInfo(); known && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
