@@ -62,6 +62,7 @@ var toolFields = sync.OnceValue(func() fields[Step] {
 		textField("wirescore.tool.failed_by", func(s *Step) *FailureSign { return &s.FailedBy }),
 		textField("wirescore.tool.arguments_fingerprint", func(s *Step) *string { return &s.Fingerprints.Arguments }),
 		textField("wirescore.tool.result_fingerprint", func(s *Step) *string { return &s.Fingerprints.Result }),
+		flagField("wirescore.tool.result_pending", func(s *Step) *bool { return &s.Fingerprints.Pending }),
 		listField("wirescore.tool.elicitations", func(s *Step) *[]Elicitation { return &s.Elicitations }).asContent(),
 		listField("wirescore.tool.http_calls", func(s *Step) *[]HTTPCall { return &s.HTTPCalls }).asContent(),
 		mcpField("wirescore.mcp.server", func(c *MCPCall) *string { return &c.Server }),

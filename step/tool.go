@@ -54,6 +54,8 @@ const (
 type Fingerprints struct {
 	Arguments string `json:"arguments,omitempty"`
 	Result    string `json:"result,omitempty"`
+	// Pending means that the result said that something was still under way.
+	Pending bool `json:"pending,omitempty"`
 }
 
 // MCPCall holds the protocol details of a call that was seen as MCP traffic.
