@@ -85,3 +85,6 @@ type Interceptor interface {
 	// seen.Intervention. Observers see the response that the agent gets.
 	Intercept(req *http.Request, seen *Request, next http.RoundTripper) http.RoundTripper
 }
+
+// MaxMessage is the size of the largest Message. A larger one is passed on, and leaves a Gap.
+const MaxMessage = 32 << 20
