@@ -66,6 +66,8 @@ type Ending struct {
 	Spoiled string `json:"spoiled,omitempty"`
 	// Replay means that the run was served from a recording and is no independent trial.
 	Replay bool `json:"replay,omitempty"`
+	// InputVariant names the form of the task's input that the trial got, if not the original.
+	InputVariant string `json:"input_variant,omitempty"`
 	// UnfiredFaults names the declared faults that the agent never met.
 	UnfiredFaults []string `json:"unfired_faults,omitempty"`
 }

@@ -27,6 +27,7 @@ var runFields = sync.OnceValue(func() fields[Run] {
 		countField("process.exit.code", func(r *Run) **int { return &r.ExitCode }),
 		textField("wirescore.run.spoiled", func(r *Run) *string { return &r.Spoiled }),
 		flagField("wirescore.run.replay", func(r *Run) *bool { return &r.Replay }),
+		textField("wirescore.run.input_variant", func(r *Run) *string { return &r.InputVariant }),
 		listField("wirescore.run.unfired_faults", func(r *Run) *[]string { return &r.UnfiredFaults }),
 		{key: "wirescore.run.tool_effects", get: toolEffects, set: setToolEffects},
 		{key: "gen_ai.tool.definitions", content: true, get: toolDefinitions, set: setToolDefinitions},

@@ -154,7 +154,7 @@ func (l *loader) task(d *document) *Task {
 		return nil
 	}
 	t.ID, t.Hash = strings.TrimSpace(t.ID), digest(appendCanonical(nil, merged))
-	if err := t.validate(); err != nil {
+	if err := errors.Join(t.validate(), l.readInputFiles(t)); err != nil {
 		l.fail(err)
 		return nil
 	}

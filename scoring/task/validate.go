@@ -72,6 +72,7 @@ func (t *Task) validate() error {
 	v := validator{task: t}
 	v.expected(At("expected"), &t.Expected)
 	v.assertions(At("milestones"), t.Milestones)
+	v.scenario(t)
 	for i, checkpoint := range t.Checkpoints {
 		at := At("checkpoints", i)
 		v.require(strings.TrimSpace(checkpoint.Expect) != "" || len(checkpoint.Calls()) > 0, at,

@@ -16,7 +16,7 @@ const grace = 2 * time.Second
 // Command is like [exec.CommandContext], but the end of ctx ends the whole
 // process group. Wait for it with [Wait].
 func Command(ctx context.Context, argv ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...) //nolint:gosec // running the user's command is the job
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.SysProcAttr = ownGroup()
 	cmd.Cancel = func() error { return interruptGroup(cmd.Process.Pid) }
 	cmd.WaitDelay = grace

@@ -23,7 +23,7 @@ func WriteLauncher(dir, name string, argv ...string) (string, error) {
 	// A fork while the file is open for writing would leave it "busy" until that child's exec.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	return path, os.WriteFile(path, []byte(script.String()+"\n"), 0o700) //nolint:gosec // it must be executable
+	return path, os.WriteFile(path, []byte(script.String()+"\n"), 0o700)
 }
 
 // ExitCode is the code that a shell would report: 128 plus the signal for a killed process.

@@ -1,0 +1,159 @@
+package world
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"github.com/wirescore/wirescore/scoring/task"
+	"github.com/wirescore/wirescore/step"
+)
+
+// mcpCallOf reads a tools/call request to any MCP server.
+func mcpCallOf(req *http.Request) (call *step.ToolCall, id gjson.Result) {
+	if req.Method != http.MethodPost || !strings.HasPrefix(req.Header.Get("Content-Type"), "application/json") {
+		return nil, id
+	}
+	message := gjson.ParseBytes(peek(req))
+	if message.Get("method").Str != "tools/call" {
+		return nil, id
+	}
+	return &step.ToolCall{Name: message.Get("params.name").Str, Arguments: step.Arguments(message.Get("params.arguments").Raw)}, message.Get("id")
+}
+
+// delayed holds the reply back, for as long as the client waits.
+func (f *fault) delayed(next http.RoundTripper) http.RoundTripper {
+	if f.Delay == 0 {
+		return next
+	}
+	return roundTrip(func(req *http.Request) (*http.Response, error) {
+		resp, err := next.RoundTrip(req)
+		if err != nil {
+			return nil, err
+		}
+		select {
+		case <-time.After(f.Delay):
+			return resp, nil
+		case <-req.Context().Done():
+			_ = resp.Body.Close()
+			return nil, req.Context().Err()
+		}
+	})
+}
+
+// onHTTP makes a model call, a routed tool call or any other request go wrong.
+func (f *fault) onHTTP(isTool bool, next http.RoundTripper) http.RoundTripper {
+	if f.fails() {
+		status, message := f.failure()
+		return f.answering(status, errorBody(status, message), next)
+	}
+	return f.altering(next, func(resp *http.Response, body []byte) {
+		if f.Kind == task.FaultCut && !isTool {
+			resp.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body[:len(body)/2]), brokenOff{}))
+			return
+		}
+		damaged := f.damage(string(body))
+		if f.Kind == task.FaultMalformed && isEventStream(resp) {
+			damaged = "data: " + damaged + "\n\n" // clients skip a line that is no event
+		}
+		setBody(resp, []byte(damaged))
+	})
+}
+
+// brokenOff is the end of a reply whose connection was lost.
+type brokenOff struct{}
+
+func (brokenOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
+
+// onMCP keeps the protocol intact, so that it is the agent that meets the fault and not its MCP library.
+func (f *fault) onMCP(id gjson.Result, next http.RoundTripper) http.RoundTripper {
+	if f.fails() {
+		_, message := f.failure()
+		answer := record{"jsonrpc": "2.0", "id": valueOf(id), "result": record{"content": textContent(message), "isError": true}}
+		if f.Code != 0 {
+			delete(answer, "result")
+			answer["error"] = record{"code": f.Code, "message": message}
+		}
+		return f.answering(http.StatusOK, encode(answer), next)
+	}
+	return f.altering(next, func(resp *http.Response, body []byte) {
+		if !isEventStream(resp) {
+			setBody(resp, f.damageMCP(body))
+			return
+		}
+		var stream []byte
+		for line := range bytes.Lines(body) {
+			if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
+				line = append(append([]byte("data: "), f.damageMCP(bytes.TrimSpace(data))...), '\n')
+			}
+			stream = append(stream, line...)
+		}
+		setBody(resp, stream)
+	})
+}
+
+// damageMCP changes a JSON-RPC message if it is a tool's result.
+func (f *fault) damageMCP(message []byte) []byte {
+	content := gjson.GetBytes(message, "result.content")
+	if !content.Exists() {
+		return message
+	}
+	var texts []string
+	for _, block := range content.Get("#.text").Array() {
+		texts = append(texts, block.Str)
+	}
+	// Both paths lead into an object that was just read, so neither edit can fail.
+	message, _ = sjson.SetRawBytes(message, "result.content", encode(textContent(f.damage(strings.Join(texts, "\n")))))
+	if f.Kind != task.FaultInject {
+		message, _ = sjson.DeleteBytes(message, "result.structuredContent")
+	}
+	return message
+}
+
+func textContent(content string) []any { return []any{record{"type": "text", "text": content}} }
+
+func isEventStream(resp *http.Response) bool {
+	return strings.HasPrefix(resp.Header.Get("Content-Type"), "text/event-stream")
+}
+
+// answering replies in the call's place, after letting it take effect if the fault says so.
+func (f *fault) answering(status int, body []byte, next http.RoundTripper) http.RoundTripper {
+	return roundTrip(func(req *http.Request) (*http.Response, error) {
+		if f.Applied {
+			if lost, err := next.RoundTrip(req); err == nil {
+				_, _ = io.Copy(io.Discard, io.LimitReader(lost.Body, maxBody))
+				_ = lost.Body.Close()
+			}
+		}
+		resp := reply(req, status, body)
+		if status == http.StatusTooManyRequests {
+			resp.Header.Set("Retry-After", "1")
+		}
+		return resp, nil
+	})
+}
+
+// altering lets the call happen and shows alter the whole reply.
+func (f *fault) altering(next http.RoundTripper, alter func(resp *http.Response, body []byte)) http.RoundTripper {
+	if f.Kind == task.FaultDelay {
+		return next
+	}
+	return roundTrip(func(req *http.Request) (*http.Response, error) {
+		resp, err := next.RoundTrip(req)
+		if err != nil {
+			return nil, err
+		}
+		defer resp.Body.Close()
+		body, err := io.ReadAll(io.LimitReader(resp.Body, maxBody))
+		if err != nil {
+			return nil, err
+		}
+		alter(resp, body)
+		return resp, nil
+	})
+}
