@@ -1,0 +1,115 @@
+package redact
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/wirescore/wirescore/proxy/internal/rawjson"
+)
+
+// maxNesting bounds how often JSON inside a JSON string is unpacked. Deeper, it is read as text.
+const maxNesting = 6
+
+// JSON returns raw without secrets. Valid JSON stays valid, and raw itself is not changed.
+func (r *Redactor) JSON(raw json.RawMessage) json.RawMessage {
+	text := string(raw)
+	if clean := r.String(text); clean != text {
+		if !json.Valid([]byte(clean)) {
+			return json.RawMessage(rawjson.Quote(clean))
+		}
+		return json.RawMessage(clean)
+	}
+	return raw
+}
+
+func (r *Redactor) redact(s string, nesting int) string {
+	if nesting < maxNesting && startsLikeJSON(s) {
+		// Only escapes, lists and name-value pairs can hide a secret from the text rules.
+		if len(r.patterns) == 0 && !strings.Contains(s, `\`) && !strings.Contains(s, `alue"`) && len(r.find(s)) == 0 {
+			return s
+		}
+		if clean, ok := r.document([]byte(s), nesting); ok {
+			return clean
+		}
+	}
+	return r.replace(s, r.find(s))
+}
+
+func startsLikeJSON(s string) bool {
+	s = strings.TrimLeft(s, " \t\r\n")
+	return s != "" && (s[0] == '{' || s[0] == '[' || s[0] == '"')
+}
+
+// jsonWalk is the state of one pass over the strings and numbers of a document.
+type jsonWalk struct {
+	*Redactor
+	nesting int
+	key     string
+	// class is that of the current key. Named is that of the last "name" member's value,
+	// which the next "value" member takes on, as in lists of headers or variables.
+	class, named class
+}
+
+// document redacts each string on its own, decoded. It gives up on text that is not made of JSON's tokens.
+func (r *Redactor) document(data []byte, nesting int) (string, bool) {
+	walk := jsonWalk{Redactor: r, nesting: nesting}
+	var out []byte
+	copied := 0
+	for at := 0; at < len(data); {
+		if c := data[at]; c <= ' ' || structural[c] {
+			if c == '}' {
+				walk.class, walk.named = ordinary, ordinary
+			}
+			at++
+			continue
+		}
+		token, rest, closed := rawjson.Next(data[at:])
+		isKey, ok := placeOf(token, rest)
+		if !closed || !ok {
+			return "", false
+		}
+		if clean, changed := walk.token(token, isKey); changed {
+			out = append(append(out, data[copied:at]...), rawjson.Quote(clean)...)
+			copied = at + len(token)
+		}
+		at += len(token)
+	}
+	if out == nil {
+		return string(data), true
+	}
+	return string(append(out, data[copied:]...)), true
+}
+
+var structural = [256]bool{'{': true, '}': true, '[': true, ']': true, ',': true, ':': true}
+
+// placeOf tells a key from a value, and both from what JSON does not allow.
+func placeOf(token rawjson.Value, rest []byte) (isKey, ok bool) {
+	if !token.IsString() && !json.Valid(token) {
+		return false, false
+	}
+	for _, c := range rest {
+		if c > ' ' {
+			return c == ':', structural[c]
+		}
+	}
+	return false, true
+}
+
+func (w *jsonWalk) token(token rawjson.Value, isKey bool) (clean string, changed bool) {
+	text := token.String()
+	switch {
+	case isKey:
+		if w.key, w.class = text, classify(text); strings.EqualFold(text, "value") {
+			w.class = w.named
+		}
+	case strings.EqualFold(w.key, "name"), strings.EqualFold(w.key, "key"):
+		w.named = classify(text)
+	}
+	if !isKey && w.class != ordinary {
+		if start, ok := w.class.secretIn(text); ok {
+			return text[:start] + w.marker(text[start:]), true
+		}
+	}
+	clean = w.redact(text, w.nesting+1)
+	return clean, clean != text
+}
