@@ -136,7 +136,7 @@ func (w *mcpExchange) message(fromClient bool, payload []byte, at time.Time) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	update := s.protocol.Feed(mcp.Message{FromClient: fromClient, Payload: payload, At: at, Channel: w})
+	update := s.protocol.Feed(mcp.Message{FromClient: fromClient, Payload: payload, At: at, Channel: w, ProtocolVersion: w.req.Header.Get(versionHeader)})
 	if len(update.Tools) > 0 {
 		for i := range update.Tools {
 			w.t.opts.Redactor.Tool(&update.Tools[i])
@@ -225,6 +225,9 @@ func (w *mcpExchange) hangUp(body []byte, err error, at time.Time) {
 	for call, f := range s.flights {
 		if call.Channel == w {
 			f.marks = w.req.Marks
+			if !call.End.IsZero() {
+				w.t.park(&f.flight)
+			}
 		}
 	}
 }

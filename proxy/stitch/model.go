@@ -146,7 +146,7 @@ func (w *modelExchange) finish(reply *wire.Reply, gap step.Capture, err error, a
 			return
 		}
 	} else if reply.Pending && reply.ResponseID != "" && !reply.Failed() {
-		w.t.park(c)
+		w.t.park(&c.flight)
 		w.t.background.Add(reply.ResponseID, c)
 		return
 	}

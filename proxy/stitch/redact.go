@@ -6,12 +6,6 @@ import (
 	"github.com/wirescore/wirescore/step"
 )
 
-// redactStep works on copies of what the step shares with calls that are still awaited.
-func (t *Tracer) redactStep(s *step.Step) {
-	s.ToolCalls, s.Input, s.HTTPCalls = slices.Clone(s.ToolCalls), slices.Clone(s.Input), slices.Clone(s.HTTPCalls)
-	t.opts.Redactor.Step(s)
-}
-
 // redactRun leaves out tools and URLs, which were redacted when they were first seen.
 func (t *Tracer) redactRun(r *step.Run) {
 	redactor := t.opts.Redactor

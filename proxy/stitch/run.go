@@ -137,6 +137,21 @@ func (t *Tracer) takeOff(r *run, f *flight) {
 	t.touch(r, f.step.Start)
 }
 
+// park marks a call whose reply the client may still fetch, or never ask for.
+func (t *Tracer) park(f *flight) {
+	t.lock()
+	defer t.unlock()
+	f.parked = true
+	f.run.wakeIfSettled()
+}
+
+func (r *run) wakeIfSettled() {
+	if r.settled != nil && !r.busy() {
+		close(r.settled)
+		r.settled = nil
+	}
+}
+
 // busy reports whether the agent is waiting for a reply.
 func (r *run) busy() bool {
 	return slices.ContainsFunc(r.flights, func(f *flight) bool { return !f.parked })
@@ -150,10 +165,7 @@ func (t *Tracer) land(f *flight, outcome *step.Step, at time.Time) bool {
 		return false
 	}
 	r.flights = without(r.flights, f)
-	if r.settled != nil && !r.busy() {
-		close(r.settled)
-		r.settled = nil
-	}
+	r.wakeIfSettled()
 	f.step = *outcome
 	f.step.End = at
 	t.touch(r, at)

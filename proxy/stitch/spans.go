@@ -101,7 +101,7 @@ var attributePool = sync.Pool{New: func() any { return new([]attribute.KeyValue)
 
 func (t *Tracer) emitStep(f *flight) {
 	s := &f.step
-	t.redactStep(s)
+	t.opts.Redactor.Step(s)
 	if f.system != "" {
 		s.Input = append([]step.Message{{Role: step.RoleSystem, Text: f.system}}, s.Input...)
 	}

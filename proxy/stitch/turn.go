@@ -150,13 +150,6 @@ func (t *Tracer) ask(m match, c *turn) {
 	th.run.doc.Partial = th.run.doc.Partial || c.step.Capture != ""
 }
 
-// park marks a call that runs in the provider's background, and may never be asked about again.
-func (t *Tracer) park(c *turn) {
-	t.lock()
-	defer t.unlock()
-	c.parked = true
-}
-
 // endTurn emits a model call, and awaits the tools that it asks for.
 func (t *Tracer) endTurn(c *turn, outcome *step.Step, at time.Time) {
 	t.lock()
