@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
@@ -16,6 +15,8 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 	socks "golang.org/x/net/proxy"
+
+	"github.com/wirescore/wirescore/proxy/internal/basic"
 )
 
 // proxyPorts has the default port of each kind of company proxy.
@@ -89,10 +90,7 @@ func (u *upstream) askForTunnel(conn net.Conn, via *url.URL, request *http.Reque
 		config.ServerName = via.Hostname()
 		conn = tls.Client(conn, config)
 	}
-	if via.User != nil {
-		password, _ := via.User.Password()
-		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(via.User.Username()+":"+password)))
-	}
+	basic.SetProxyUser(request.Header, via.User)
 	if err := request.Write(conn); err != nil {
 		return nil, err
 	}

@@ -2,11 +2,11 @@ package proxy
 
 import (
 	"cmp"
-	"encoding/base64"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"github.com/wirescore/wirescore/proxy/internal/basic"
 	"github.com/wirescore/wirescore/proxy/traffic"
 )
 
@@ -77,12 +77,7 @@ func (c *credential) encode() string {
 
 // addProxyAuthorization reads labels from the user name, and the token from the password.
 func (c *credential) addProxyAuthorization(header http.Header) {
-	scheme, encoded, _ := strings.Cut(header.Get("Proxy-Authorization"), " ")
-	if !strings.EqualFold(scheme, "Basic") {
-		return
-	}
-	if plain, err := base64.StdEncoding.DecodeString(encoded); err == nil {
-		user, password, _ := strings.Cut(string(plain), ":")
+	if user, password, ok := basic.ProxyUser(header); ok {
 		c.set("token", password)
 		c.addLabels(user)
 	}
