@@ -54,7 +54,9 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 	})
 	a.addFlags(root)
 
-	addGroup(root, "Watch an agent") // one command a line, below its group
+	addGroup(root, "Watch an agent",
+		a.mcpCommand(),
+	)
 	addGroup(root, "Evaluate on tasks")
 	addGroup(root, "Read the results")
 	addGroup(root, "Manage stored runs")
