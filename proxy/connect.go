@@ -15,13 +15,15 @@ import (
 	"time"
 
 	"github.com/elazarl/goproxy"
+
+	"github.com/wirescore/wirescore/proxy/traffic"
 )
 
 const established = "HTTP/1.1 200 Connection established\r\n\r\n"
 
 // tunnel is what a CONNECT request settled for all the requests that follow it.
 type tunnel struct {
-	credential
+	traffic.Credential
 	// address always has a port; host has none if it is the scheme's own.
 	address, scheme, host string
 }
@@ -44,14 +46,14 @@ func (p *Proxy) newConnector() *goproxy.ProxyHttpServer {
 	return connector
 }
 
-func (p *Proxy) connect(w http.ResponseWriter, r *http.Request, who credential) {
+func (p *Proxy) connect(w http.ResponseWriter, r *http.Request, who traffic.Credential) {
 	c := clientOf(r.Context())
 	if c.tunnel != nil || r.URL.Hostname() == "" {
 		refuse(w, http.StatusBadRequest, "CONNECT needs a host, and cannot be sent inside a tunnel")
 		return
 	}
-	if p.admit(w, who.token, http.StatusProxyAuthRequired) {
-		c.tunnel = &tunnel{credential: who, address: net.JoinHostPort(r.URL.Hostname(), cmp.Or(r.URL.Port(), "443"))}
+	if p.admit(w, who.Token, http.StatusProxyAuthRequired) {
+		c.tunnel = &tunnel{Credential: who, address: net.JoinHostPort(r.URL.Hostname(), cmp.Or(r.URL.Port(), "443"))}
 		c.tunnel.speak("https", "443")
 		p.connector.ServeHTTP(earlyBytesKeeper{w, c}, r)
 	}
@@ -190,7 +192,7 @@ func (p *Proxy) dialUnopened(r *http.Request, c *client) (net.Conn, error) {
 
 // mayPass puts a tunnel to the interceptors. Only a refusal is observed.
 func (p *Proxy) mayPass(r *http.Request, t *tunnel) bool {
-	seen := describe(r, &url.URL{Scheme: t.scheme, Host: t.host}, t.credential)
+	seen := describe(r, &url.URL{Scheme: t.scheme, Host: t.host}, t.Credential)
 	out := outgoing(r.Context(), r, seen)
 	var gate turnstile
 	response, err := p.intercept(out, seen, &gate).RoundTrip(out)

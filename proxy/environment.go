@@ -26,9 +26,9 @@ type Access struct {
 func (a Access) URL() *url.URL {
 	u := &url.URL{Scheme: "http", Host: a.host()}
 	if a.Identity != (traffic.Identity{}) || a.Token != "" {
-		labels := credential{Identity: a.Identity}
+		labels := traffic.Credential{Identity: a.Identity}
 		// Several clients send no credential that lacks a password.
-		u.User = url.UserPassword(labels.encode(), cmp.Or(a.Token, "x"))
+		u.User = url.UserPassword(labels.Labels(), cmp.Or(a.Token, "x"))
 	}
 	return u
 }
@@ -40,9 +40,9 @@ func (a Access) BaseURL(target string) (string, error) {
 	if err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http" {
 		return "", fmt.Errorf("%q is no base URL: write one such as https://api.openai.com/v1", target)
 	}
-	labels := credential{a.Identity, a.Token}
+	labels := traffic.Credential{Identity: a.Identity, Token: a.Token}
 	_, rest, _ := strings.Cut(u.String(), "://")
-	return "http://" + a.host() + "/" + labels.encode() + "/" + u.Scheme + "/" + rest, nil
+	return "http://" + a.host() + "/" + labels.Labels() + "/" + u.Scheme + "/" + rest, nil
 }
 
 func (a Access) host() string {

@@ -60,7 +60,7 @@ func FuzzBaseURL(f *testing.F) {
 				require.True(t, isScheme(target.Scheme) && target.Host != "" && target.User == nil)
 			}
 		}
-		if !utf8.ValidString(run) || !utf8.ValidString(agent) || len(run+agent) > maxLabelBytes {
+		if !utf8.ValidString(run) || !utf8.ValidString(agent) || len(run+agent) > 256 {
 			return
 		}
 		access := Access{Address: "0.0.0.0:1", Identity: traffic.Identity{Run: run, Agent: agent}, Token: path}
@@ -69,9 +69,9 @@ func FuzzBaseURL(f *testing.F) {
 		u, err := url.Parse(base)
 		require.NoError(t, err)
 		labels, target := splitBaseURL(u)
-		var got credential
-		got.addLabels(labels)
-		require.Equal(t, credential{access.Identity, path}, got)
+		var got traffic.Credential
+		got.AddLabels(labels)
+		require.Equal(t, traffic.Credential{Identity: access.Identity, Token: path}, got)
 		require.Equal(t, "127.0.0.1:1 https://api.example/v1", u.Host+" "+target.String())
 	})
 }

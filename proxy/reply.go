@@ -67,8 +67,8 @@ func (c *call) copyBody(response *http.Response, untouched bool) error {
 	if linked {
 		c.link.reader.Store(c)
 		defer c.releaseLink(nil)
-	} else if response.ContentLength <= 0 {
-		c.flush()
+	} else if response.ContentLength < 0 || response.ContentLength == 0 && !untouched {
+		c.flush() // An interceptor may have left the length unset.
 	}
 	pool := &bulkBuffers
 	if kind := response.Header.Get("Content-Type"); strings.Contains(kind, "event") || strings.Contains(kind, "ndjson") {

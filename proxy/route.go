@@ -16,11 +16,11 @@ func (p *Proxy) route(w http.ResponseWriter, r *http.Request) {
 	defer p.handlers.RUnlock()
 	c := clientOf(r.Context())
 	c.used.Store(true)
-	who := credential{Identity: p.options.Identity}
+	who := traffic.Credential{Identity: p.options.Identity}
 	if c.tunnel != nil {
-		who = c.tunnel.credential
+		who = c.tunnel.Credential
 	}
-	who.addProxyAuthorization(r.Header)
+	who.AddProxyAuthorization(r.Header)
 	target := *r.URL
 	if c.tunnel != nil {
 		// The CONNECT target is what was let through; an inner Host must not steer.
@@ -28,13 +28,13 @@ func (p *Proxy) route(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case r.Method == http.MethodConnect:
-		who.takeHeaders(r.Header)
+		who.TakeHeaders(r.Header)
 		p.connect(w, r, who)
 	case target.Host == "" || p.upstream.own.names(&target):
 		p.serveDirect(w, r, who)
 	default:
-		who.takeHeaders(r.Header)
-		if c.tunnel != nil || p.admit(w, who.token, http.StatusProxyAuthRequired) {
+		who.TakeHeaders(r.Header)
+		if c.tunnel != nil || p.admit(w, who.Token, http.StatusProxyAuthRequired) {
 			// Some clients ask a plain proxy for ws:// URLs.
 			if secure, ok := strings.CutPrefix(target.Scheme, "ws"); ok {
 				target.Scheme = "http" + secure
@@ -45,12 +45,12 @@ func (p *Proxy) route(w http.ResponseWriter, r *http.Request) {
 }
 
 // serveDirect serves base URLs and the stdio wrapper.
-func (p *Proxy) serveDirect(w http.ResponseWriter, r *http.Request, who credential) {
+func (p *Proxy) serveDirect(w http.ResponseWriter, r *http.Request, who traffic.Credential) {
 	labels, target := splitBaseURL(r.URL)
-	who.addLabels(labels)
-	who.takeHeaders(r.Header)
+	who.AddLabels(labels)
+	who.TakeHeaders(r.Header)
 	switch {
-	case !p.admitDirect(w, r, who.token):
+	case !p.admitDirect(w, r, who.Token):
 	case target == nil:
 		refuse(w, http.StatusNotFound, "this is the proxy: set it as HTTPS_PROXY, or use a base URL such as http://"+r.Host+"/https/api.openai.com/v1")
 	case target.Scheme == stdio.Scheme:
@@ -92,7 +92,7 @@ func isScheme(segment string) bool {
 	return segment == "https" || segment == "http" || segment == stdio.Scheme
 }
 
-func describe(r *http.Request, target *url.URL, who credential) *traffic.Request {
+func describe(r *http.Request, target *url.URL, who traffic.Credential) *traffic.Request {
 	return &traffic.Request{
 		Identity:      who.Identity,
 		Client:        clientOf(r.Context()).host,

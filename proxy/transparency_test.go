@@ -203,6 +203,9 @@ func TestInterimResponses(t *testing.T) {
 			send(w, body)
 		})
 		for path, want := range map[string][]int{"/accept": {100, 103, 200}, "/refuse": {403}} {
+			if w.http2 && path == "/refuse" {
+				want = []int{100, 403} // Go's HTTP/2 server hides Expect, and answers it itself.
+			}
 			var statuses []int
 			request := newRequest(t, http.MethodPost, address+path, strings.NewReader("body"))
 			request.Header.Set("Expect", "100-continue")

@@ -23,7 +23,7 @@ func (c *call) showBody(out *http.Request, untouched bool) error {
 	if out.Body == nil || out.Body == http.NoBody || length == 0 && c.in.ContentLength == 0 {
 		out.Body = nil
 		if out.Header["Content-Length"] != nil {
-			out.TransferEncoding = []string{"identity"} // Keeps a length of 0, which may be signed.
+			out.Body, out.TransferEncoding = http.NoBody, []string{"identity"} // Keeps a length of 0, which may be signed.
 		}
 		c.requestBody(nil, true)
 		return nil

@@ -1,13 +1,13 @@
-package proxy
+package traffic
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/wirescore/wirescore/proxy/internal/basic"
-	"github.com/wirescore/wirescore/proxy/traffic"
 )
 
 const (
@@ -17,10 +17,10 @@ const (
 	maxLabelBytes = 256
 )
 
-// credential is what a client says about itself.
-type credential struct {
-	traffic.Identity
-	token string
+// Credential is what a client says about itself.
+type Credential struct {
+	Identity
+	Token string
 }
 
 // label pairs a part of a credential with its name.
@@ -29,25 +29,25 @@ type label struct {
 	value *string
 }
 
-func (c *credential) labels() [5]label {
-	return [...]label{{"run", &c.Run}, {"agent", &c.Agent}, {"version", &c.AgentVersion}, {"task", &c.Task}, {"token", &c.token}}
+func (c *Credential) parts() [5]label {
+	return [...]label{{"run", &c.Run}, {"agent", &c.Agent}, {"version", &c.AgentVersion}, {"task", &c.Task}, {"token", &c.Token}}
 }
 
 // set ignores names that it does not know, and empty values.
-func (c *credential) set(name, value string) {
+func (c *Credential) set(name, value string) {
 	if name != "token" {
 		value = strings.ToValidUTF8(value[:min(len(value), maxLabelBytes)], "")
 	}
-	for _, l := range c.labels() {
+	for _, l := range c.parts() {
 		if l.name == name && value != "" {
 			*l.value = value
 		}
 	}
 }
 
-// addLabels reads a bare run id, or a list such as "agent=shop,task=refund"
+// AddLabels reads a bare run id, or a list such as "agent=shop,task=refund"
 // with percent-encoded values.
-func (c *credential) addLabels(text string) {
+func (c *Credential) AddLabels(text string) {
 	if text == noLabels {
 		return
 	}
@@ -64,10 +64,10 @@ func (c *credential) addLabels(text string) {
 	}
 }
 
-// encode is the inverse of addLabels.
-func (c *credential) encode() string {
+// Labels is the inverse of AddLabels.
+func (c *Credential) Labels() string {
 	var pairs []string
-	for _, l := range c.labels() {
+	for _, l := range c.parts() {
 		if *l.value != "" {
 			pairs = append(pairs, l.name+"="+strings.ReplaceAll(url.QueryEscape(*l.value), "+", "%20"))
 		}
@@ -75,20 +75,31 @@ func (c *credential) encode() string {
 	return cmp.Or(strings.Join(pairs, ","), noLabels)
 }
 
-// addProxyAuthorization reads labels from the user name, and the token from the password.
-func (c *credential) addProxyAuthorization(header http.Header) {
+// AddProxyAuthorization reads labels from the user name, and the token from the password.
+func (c *Credential) AddProxyAuthorization(header http.Header) {
 	if user, password, ok := basic.ProxyUser(header); ok {
 		c.set("token", password)
-		c.addLabels(user)
+		c.AddLabels(user)
 	}
 }
 
-// takeHeaders reads and removes every X-Wirescore header.
-func (c *credential) takeHeaders(header http.Header) {
+// TakeHeaders reads and removes every X-Wirescore header.
+func (c *Credential) TakeHeaders(header http.Header) {
 	for key, values := range header {
-		if name, ours := strings.CutPrefix(key, headerPrefix); ours {
+		if name, ours := strings.CutPrefix(key, headerPrefix); ours && len(values) > 0 {
 			c.set(strings.TrimPrefix(strings.ToLower(name), "agent-"), values[0])
 			delete(header, key)
 		}
 	}
+}
+
+// IdentityIn returns the identity in recorded headers, such as those of a
+// CONNECT and of a request within it. A later header wins.
+func IdentityIn(headers ...http.Header) Identity {
+	var c Credential
+	for _, header := range headers {
+		c.AddProxyAuthorization(header)
+		c.TakeHeaders(maps.Clone(header))
+	}
+	return c.Identity
 }
