@@ -58,6 +58,7 @@ var toolFields = sync.OnceValue(func() fields[Step] {
 		textField("gen_ai.tool.call.id", func(s *Step) *string { return &s.CallID }),
 		rawField("gen_ai.tool.call.arguments", func(s *Step) *json.RawMessage { return &s.Arguments }).asContent(),
 		textField("gen_ai.tool.call.result", func(s *Step) *string { return &s.Result }).asContent(),
+		rawField("wirescore.tool.structured", func(s *Step) *json.RawMessage { return &s.Structured }).asContent(),
 		textField("wirescore.tool.via", func(s *Step) *Via { return &s.Via }),
 		textField("wirescore.tool.failed_by", func(s *Step) *FailureSign { return &s.FailedBy }),
 		textField("wirescore.tool.arguments_fingerprint", func(s *Step) *string { return &s.Fingerprints.Arguments }),

@@ -14,7 +14,10 @@ type Tool struct {
 	CallID    string          `json:"call_id,omitempty"`
 	Arguments json.RawMessage `json:"arguments"`
 	Result    string          `json:"result"`
-	Via       Via             `json:"via,omitempty"`
+	// Structured is an MCP result's structuredContent, where Result is not the same
+	// JSON. It is what the tool's output schema describes.
+	Structured json.RawMessage `json:"structured,omitempty"`
+	Via        Via             `json:"via,omitempty"`
 	// FailedBy says how a failure was recognised.
 	FailedBy     FailureSign   `json:"failed_by,omitempty"`
 	MCP          *MCPCall      `json:"mcp,omitempty"`

@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,7 +25,9 @@ type Call struct {
 	// exchange is the channel of the latest request.
 	exchange any
 	// asked maps the keys of unanswered questions to their place in Elicitations.
-	asked                 map[string]int
+	asked map[string]int
+	// answered holds a task's keys, which polls may list for a while after their answer.
+	answered              []string
 	requestState, taskID  string
 	awaitsInput, finished bool
 }
@@ -111,9 +114,16 @@ func (c *Call) complete(result value) {
 	text, structured := resultText(result.Get("content")), result.Get("structuredContent").Copy()
 	c.Status, c.ErrorType, c.Error, c.FailedBy = step.StatusOK, "", "", ""
 	c.Result = cmp.Or(text, string(structured), result.Get("toolResult").String())
+	if structured != nil && c.Result != string(structured) && !sameJSON(callArguments(rawjson.Parse([]byte(text))), structured) {
+		c.Structured = structured
+	}
 	if result.Get("isError").True() {
 		c.fail("tool_error", step.FailedByFlag, c.Result)
 	}
+}
+
+func sameJSON(a, b json.RawMessage) bool {
+	return string(step.CanonicalArguments(a)) == string(step.CanonicalArguments(b))
 }
 
 func (c *Call) protocolError(problem value) {
@@ -143,7 +153,7 @@ func (c *Call) cancel(reason string) {
 
 // ask records a question once, although every poll of a task repeats it.
 func (c *Call) ask(key string, params value) {
-	if _, open := c.asked[key]; open || len(c.Elicitations) >= maxElicitations {
+	if _, open := c.asked[key]; open || slices.Contains(c.answered, key) || len(c.Elicitations) >= maxElicitations {
 		return
 	}
 	if c.asked == nil {
@@ -156,6 +166,9 @@ func (c *Call) ask(key string, params value) {
 func (c *Call) answer(key string, result value) {
 	if i, open := c.asked[key]; open {
 		delete(c.asked, key)
+		if c.taskID != "" {
+			c.answered = append(c.answered, key)
+		}
 		c.Elicitations[i].Action, c.Elicitations[i].Content = result.Get("action").String(), result.Get("content").Copy()
 	}
 }

@@ -107,9 +107,9 @@ func (s *Session) continued(name string, arguments, params value) *Call {
 	if !params.Any("inputResponses", "requestState").Exists() {
 		return nil
 	}
-	state, canonical := params.Get("requestState").String(), string(step.CanonicalArguments(callArguments(arguments)))
+	state, repeated := params.Get("requestState").String(), callArguments(arguments)
 	waiting := func(c *Call) bool { return c.awaitsInput && c.Name == name && c.requestState == state }
-	same := s.latestCall(func(c *Call) bool { return waiting(c) && string(step.CanonicalArguments(c.Arguments)) == canonical })
+	same := s.latestCall(func(c *Call) bool { return waiting(c) && sameJSON(c.Arguments, repeated) })
 	if same != nil {
 		return same
 	}

@@ -10,7 +10,7 @@ import (
 // copied first, since the caller may share it.
 func (r *Redactor) Step(s *step.Step) {
 	r.strings(&s.Error, &s.ErrorType, &s.Model, &s.ResponseModel, &s.Text, &s.Reasoning, &s.Name, &s.CalledAs, &s.Result)
-	s.Arguments = r.JSON(s.Arguments)
+	s.Arguments, s.Structured = r.JSON(s.Arguments), r.JSON(s.Structured)
 	s.Input = each(s.Input, r.Message)
 	s.ToolCalls = each(s.ToolCalls, r.call)
 	s.ProviderTools = each(s.ProviderTools, func(t *step.ProviderTool) {

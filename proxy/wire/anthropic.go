@@ -166,4 +166,23 @@ func anthropicUsage(r *replyBuilder, usage value) {
 			setCount(&r.ReasoningTokens, field.Get("thinking_tokens"))
 		}
 	}
+	anthropicIterations(r, usage.Get("iterations"))
+}
+
+// anthropicIterations adds the passes that the top-level counts leave out: an advisor's and a compaction's.
+func anthropicIterations(r *replyBuilder, iterations value) {
+	for pass := range iterations.Items() {
+		if kind := pass.Get("type"); !kind.Is("advisor_message") && !kind.Is("compaction") {
+			continue
+		}
+		add := func(total **int64, key string) {
+			var n *int64
+			setCount(&n, pass.Get(key))
+			*total = sum(*total, n)
+		}
+		add(&r.uncachedInput, "input_tokens")
+		add(&r.CachedTokens, "cache_read_input_tokens")
+		add(&r.CacheWriteTokens, "cache_creation_input_tokens")
+		add(&r.OutputTokens, "output_tokens")
+	}
 }

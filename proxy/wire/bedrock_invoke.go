@@ -67,6 +67,11 @@ func vendorEvent(r *replyBuilder, name []byte, v value) {
 			converseEvent(r, key, field)
 		case "amazon-bedrock-invocationMetrics":
 			metrics = field
+		case "amazon-bedrock-guardrailAction":
+			// A guardrail ends a stream without the usual last chunk.
+			if field.Is("INTERVENED") {
+				r.Complete, r.FinishReason = true, "guardrail_intervened"
+			}
 		}
 	}
 	read(r, name, v)
@@ -109,10 +114,8 @@ func plainFields(r *replyBuilder, v value) {
 			}
 		}
 	}
-	if !r.Streamed {
-		setCount(&r.InputTokens, v.Any("inputTextTokenCount", "prompt_token_count"))
-		setCount(&r.OutputTokens, v.Any("tokenCount", "generation_token_count"))
-	}
+	setCount(&r.plainUsage.InputTokens, v.Any("inputTextTokenCount", "prompt_token_count"))
+	setCount(&r.plainUsage.OutputTokens, v.Any("tokenCount", "totalOutputTextTokenCount", "generation_token_count"))
 }
 
 func (r *replyBuilder) headerUsage(header http.Header) {

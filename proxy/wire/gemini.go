@@ -151,7 +151,9 @@ func geminiEvent(r *replyBuilder, _ []byte, v value) {
 			keepFirst(&r.ResponseID, field)
 		case "promptFeedback", "prompt_feedback":
 			if reason := enumName(field.Any("blockReason", "block_reason"), geminiBlockReasons); reason != "" {
-				r.failWith("content_filter", cmp.Or(field.Get("blockReasonMessage").String(), "the prompt was blocked: "+reason))
+				// Like a filtered answer, this is the model's verdict and no fault of the API.
+				r.FinishReason, r.Complete, r.known = reason, true, true
+				r.Error = cmp.Or(field.Get("blockReasonMessage").String(), "the prompt was blocked")
 			}
 		case "error":
 			r.fail(field)

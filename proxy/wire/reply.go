@@ -16,7 +16,8 @@ type Reply struct {
 	// ErrorType is the HTTP status from 400 up, or else the provider's code for an
 	// error inside the body. It is empty if the call did not fail.
 	ErrorType string
-	Error     string
+	// Error is the provider's message. It is also set for a prompt that was blocked, which is no failure.
+	Error string
 	// Complete means that the reply reached its format's end, or its error.
 	Complete bool
 	// Pending means that a background response is still running; see [Endpoint.Fetch].
@@ -55,6 +56,8 @@ type replyBuilder struct {
 	responses responsesState
 	// uncachedInput is the input count of the APIs that report cached tokens beside it.
 	uncachedInput *int64
+	// plainUsage is what a prompt-only model says of itself. Bedrock's own counts come first.
+	plainUsage step.Usage
 }
 
 func (r *replyBuilder) reply() Reply {
@@ -69,6 +72,9 @@ func (r *replyBuilder) reply() Reply {
 	}
 	if r.uncachedInput != nil {
 		out.InputTokens = sum(r.uncachedInput, r.CachedTokens, r.CacheWriteTokens)
+	}
+	if out.Usage == (step.Usage{}) {
+		out.Usage = r.plainUsage
 	}
 	out.Undecodable = !r.known && !r.Failed() && r.InputTokens == nil
 	return out

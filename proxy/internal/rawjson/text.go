@@ -133,7 +133,7 @@ func codeUnit(s []byte) (rune, bool) {
 		return 0, false
 	}
 	n, err := strconv.ParseUint(string(s[2:6]), 16, 16)
-	return rune(n), err == nil //nolint:gosec // Parsed as 16 bits.
+	return rune(n), err == nil
 }
 
 // Text joins fragments of JSON strings. It decodes once, at the end, which also

@@ -25,7 +25,7 @@ func Next(data []byte) (value Value, rest []byte, closed bool) {
 	return data[start:end], data[end:], closed
 }
 
-// Parse returns the first value in data.
+// Parse returns the document in data, without a byte order mark or surrounding space.
 func Parse(data []byte) Value {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	return bytes.TrimSpace(data)
