@@ -177,7 +177,8 @@ func (e *entrance) Accept() (net.Conn, error) {
 
 func turnAway(conn net.Conn) {
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(250 * time.Millisecond))
+	_ = conn.SetDeadline(time.Now().Add(time.Second))
+	_, _ = conn.Read(make([]byte, 1)) // Clients drop a reply that precedes their request.
 	refuseRaw(conn, http.StatusServiceUnavailable, "too many open connections; raise max_connections in the proxy's settings")
 	// Closing on an unread request would reset the connection and lose the reply.
 	_ = closeWrite(conn)

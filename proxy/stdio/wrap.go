@@ -20,7 +20,7 @@ import (
 
 // quietTime is how long a silent output is still read after the server has
 // exited, when something that it started holds the pipe open.
-const quietTime = 200 * time.Millisecond
+const quietTime = 500 * time.Millisecond
 
 // Wrapper runs an MCP server as if it were not there.
 type Wrapper struct {
@@ -73,6 +73,8 @@ func (w Wrapper) Run(argv []string) (*os.ProcessState, error) {
 	})
 	if err == nil {
 		answers.outwait(relayed)
+		_ = output.Close()
+		<-relayed
 	}
 	return state, err
 }
