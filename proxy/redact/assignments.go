@@ -35,12 +35,16 @@ func assignedAt(s string, sign int) span {
 		return span{}
 	}
 	at := valueStart(s, sign)
-	found, quoted := valueAt(s, at)
+	found, quoted := valueAt(s, at, inQuery || c != password)
 	if !quoted {
-		found.end = bareEnd(s, found, c, inQuery)
+		found.end = bareEnd(s, found, c)
 	}
 	text := s[found.start:found.end]
 	start, ok := c.secretIn(text)
+	if !ok && quoted {
+		// The text between the quotes may have assignments of its own.
+		return span{}
+	}
 	if ok && !quoted && c != cookie {
 		// Without spaces, NAME=value and --name=value are settings. Anything else may be prose or code.
 		setting := s[sign] == '=' && at == sign+1 && (inQuery || before == ';' || name[0] == '-' || name == strings.ToUpper(name))
@@ -90,15 +94,18 @@ func valueStart(s string, sign int) int {
 }
 
 // valueAt finds the value that starts at an offset: what its quotes hold, or else one word.
-func valueAt(s string, at int) (found span, quoted bool) {
+func valueAt(s string, at int, endsAtAmpersand bool) (found span, quoted bool) {
 	// In JSON that is quoted in other text, each quote has its backslashes.
 	open := at
 	for open < len(s) && open-at < 7 && s[open] == '\\' {
 		open++
 	}
 	if open == len(s) || strings.IndexByte("\"'`", s[open]) < 0 {
-		end := at
-		for end < len(s) && s[end] > ' ' && strings.IndexByte("\"'`\\,;<", s[end]) < 0 && (s[end] < 0x80 || s[at] >= 0x80) {
+		end, stops := at, "\"'`\\,;<&"
+		if !endsAtAmpersand {
+			stops = strings.TrimSuffix(stops, "&")
+		}
+		for end < len(s) && s[end] > ' ' && strings.IndexByte(stops, s[end]) < 0 && (s[end] < 0x80 || s[at] >= 0x80) {
 			end++
 		}
 		return span{at, end}, false
@@ -114,7 +121,7 @@ func valueAt(s string, at int) (found span, quoted bool) {
 }
 
 // bareEnd fits the end of a value without quotes to where it stands.
-func bareEnd(s string, word span, c class, inQuery bool) int {
+func bareEnd(s string, word span, c class) int {
 	text := s[word.start:word.end]
 	switch scheme := afterScheme(s[word.start:]); {
 	case c == cookie:
@@ -124,8 +131,6 @@ func bareEnd(s string, word span, c class, inQuery bool) int {
 		return len(s)
 	case scheme > 0:
 		return tokenEnd(s, word.start+scheme, tokenPunctuation)
-	case inQuery || c != password:
-		text, _, _ = strings.Cut(text, "&")
 	}
 	if !strings.ContainsAny(text, "([{") {
 		text = strings.TrimRight(text, ")]}.")
@@ -143,8 +148,8 @@ func bareSecret(s string, word span, mayBePlain bool) bool {
 	if unlikeProse(text) {
 		return true
 	}
-	// A plain word counts only if it is all that the line has left, as in YAML.
-	endsLine := word.end == len(s) || s[word.end] == '\n' || s[word.end] == '\r'
+	// A plain word counts only if it is all that the line has left, as in YAML or a quoted header.
+	endsLine := word.end == len(s) || strings.IndexByte("\r\n\"'", s[word.end]) >= 0
 	return mayBePlain && endsLine && !strings.ContainsAny(text, "._")
 }
 
@@ -161,7 +166,7 @@ func userinfo(s string, authority int) span {
 		return span{}
 	}
 	user, secret, hasPassword := strings.Cut(s[authority:authority+at], ":")
-	if strings.ContainsAny(user, "?#") {
+	if strings.ContainsAny(user, "?#[") {
 		return span{}
 	}
 	if hasPassword && !placeholder(secret) {

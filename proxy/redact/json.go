@@ -24,7 +24,7 @@ func (r *Redactor) JSON(raw json.RawMessage) json.RawMessage {
 
 func (r *Redactor) redact(s string, nesting int) string {
 	if nesting < maxNesting && startsLikeJSON(s) {
-		// Only escapes, lists and name-value pairs can hide a secret from the text rules.
+		// Only escapes and name-value pairs can hide a secret from the text rules.
 		if len(r.patterns) == 0 && !strings.Contains(s, `\`) && !strings.Contains(s, `alue"`) && len(r.find(s)) == 0 {
 			return s
 		}

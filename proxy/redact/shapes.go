@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 )
 
@@ -21,6 +22,9 @@ var keyPrefixes = map[int]string{
 	30: "AIza hf_ r8_ npm_ dop_v1_ shpat_ shpss_ ntn_ sbp_ dapi fc- sk_ jina_ e2b_ AQ.",
 	50: "SG. pypi- ABSK bedrock-api-key- ATATT 1//0 IQoJb3Jp FwoGZXIv AGE-SECRET-KEY-",
 }
+
+// commonPrefixes also start names and ids, so all of the length must be one generated word.
+var commonPrefixes = []string{"hf_", "r8_", "npm_", "dapi", "fc-", "sk_", "xai-", "jina_", "e2b_"}
 
 func allShapes() []shape {
 	shapes := []shape{
@@ -113,11 +117,10 @@ func prefixedKey(least int) func(string, int, int) span {
 		}
 		end := tokenEnd(s, body, extra)
 		rest := s[body:end]
-		// Such a short prefix also starts ids and names, which lack a key's long unbroken part.
-		weak := body-start <= 4 && s[start:body] != "sk-" && s[start:body] != "AIza" && extra == ""
-		unbroken := longestWord(rest)
-		return verdict(start, end, len(rest) >= least && (unbroken >= least || !weak && (generated(rest) || unbroken >= 16)) &&
-			(!weak || generated(rest) || s[start] == 'g'))
+		if slices.Contains(commonPrefixes, s[start:body]) {
+			return verdict(start, end, longestWord(rest) >= least && generated(rest))
+		}
+		return verdict(start, end, len(rest) >= least && (generated(rest) || longestWord(rest) >= min(least, 16)))
 	}
 }
 
@@ -148,7 +151,7 @@ func privateKey(s string, start, body int) span {
 	if footer := "-----END " + label + "-----"; strings.HasPrefix(s[end:], footer) {
 		return span{start, end + len(footer)}
 	}
-	end = inside + len(strings.TrimRight(s[inside:min(end, runEnd(s, inside, "+/=\r\n\\ :,"))], "\\\r\n "))
+	end = inside + len(strings.TrimRight(s[inside:runEnd(s[:end], inside, "+/=\r\n\\ :,")], "\\\r\n "))
 	return verdict(start, end, longestWord(s[inside:end]) >= 16)
 }
 
@@ -189,7 +192,7 @@ func webhook(s string, _, body int) span {
 }
 
 func flag(s string, _, body int) span {
-	found, quoted := valueAt(s, body)
+	found, quoted := valueAt(s, body, false)
 	text := s[found.start:found.end]
 	return verdict(found.start, found.end, !placeholder(text) && text[0] != '-' && (quoted || unlikeProse(text)))
 }

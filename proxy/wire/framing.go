@@ -2,10 +2,7 @@ package wire
 
 import (
 	"bytes"
-	"encoding/base64"
 	"strings"
-
-	"github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream"
 
 	"github.com/wirescore/wirescore/proxy/internal/rawjson"
 )
@@ -28,6 +25,10 @@ func (r *replyBuilder) readFrames(contentType string, body []byte) {
 		}
 	default:
 		splitSSE(body, r.readSSEEvent)
+		// Google ends a failed stream with a bare JSON error.
+		if !r.Complete {
+			r.fail(text[bytes.LastIndex(text, []byte("\n{"))+1:].Get("error"))
+		}
 	}
 }
 
@@ -59,34 +60,4 @@ func (r *replyBuilder) readSSEEvent(name, data []byte) {
 	if string(name) == "error" && !r.Failed() {
 		r.fail(rawjson.Parse(data))
 	}
-}
-
-func (r *replyBuilder) readAWSFrames(body []byte) {
-	decoder, frames := eventstream.NewDecoder(), bytes.NewReader(body)
-	var payload, unwrapped []byte
-	for frames.Len() > 0 {
-		frame, err := decoder.Decode(frames, payload[:0])
-		if err != nil {
-			return
-		}
-		payload = frame.Payload
-		event := rawjson.Parse(payload)
-		switch name := awsHeader(frame, ":event-type"); {
-		case awsHeader(frame, ":message-type") == "error":
-			r.failWith(awsHeader(frame, ":error-code"), awsHeader(frame, ":error-message"))
-		case name == "":
-			r.failWith(awsHeader(frame, ":exception-type"), errorMessage(event))
-		case name == "chunk":
-			if unwrapped, err = base64.StdEncoding.AppendDecode(unwrapped[:0], []byte(event.Get("bytes").String())); err == nil {
-				r.format.event(r, nil, rawjson.Parse(unwrapped))
-			}
-		default:
-			r.format.event(r, []byte(name), event)
-		}
-	}
-}
-
-func awsHeader(frame eventstream.Message, name string) string {
-	text, _ := frame.Headers.Get(name).(eventstream.StringValue)
-	return rawjson.Clean(string(text))
 }

@@ -133,8 +133,9 @@ func geminiPart(c *content, part value) {
 }
 
 func geminiEvent(r *replyBuilder, _ []byte, v value) {
-	if wrapped := v.Get("response"); wrapped.IsObject() {
-		v = wrapped
+	// Gemini Code Assist wraps the usual reply.
+	if key, _ := v.Key(1); string(key) == "response" {
+		v = v.Get("response")
 	}
 	for key, field := range v.Fields() {
 		switch string(key) {
@@ -144,7 +145,10 @@ func geminiEvent(r *replyBuilder, _ []byte, v value) {
 				geminiCandidate(r, candidate)
 			}
 		case "usageMetadata", "usage_metadata":
-			geminiUsage(r, field)
+			// These are running totals, so only the last is read.
+			if field.Any("promptTokenCount", "prompt_token_count", "candidatesTokenCount").Exists() {
+				r.gemini.usage = append(r.gemini.usage[:0], field...)
+			}
 		case "modelVersion", "model_version":
 			keepFirst(&r.ResponseModel, field)
 		case "responseId", "response_id":
@@ -194,7 +198,7 @@ func geminiCandidate(r *replyBuilder, candidate value) {
 	}
 }
 
-// geminiUsage reads running totals. The API leaves out a count that is zero.
+// geminiUsage takes a missing output count for zero, which the API leaves out.
 func geminiUsage(r *replyBuilder, usage value) {
 	var u step.Usage
 	var toolInput *int64

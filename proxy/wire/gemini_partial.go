@@ -13,6 +13,7 @@ type geminiState struct {
 	open    *call
 	paths   []partialArgument
 	queries []byte
+	usage   []byte
 }
 
 type partialArgument struct {
@@ -79,6 +80,7 @@ func (g *geminiState) closeCall(r *replyBuilder) {
 
 func (g *geminiState) flush(r *replyBuilder) {
 	g.closeCall(r)
+	geminiUsage(r, g.usage)
 	if g.queries != nil {
 		r.calls = append(r.calls, call{name: "google_search", whole: g.queries, hosted: true})
 		g.queries = nil

@@ -179,23 +179,24 @@ func contentText(v value) string {
 		return v.String()
 	}
 	var lines []string
+	blocks := 0
 	for block := range v.Each() {
 		text, ok := blockText(block, v.IsArray())
 		if !ok {
 			// Not content blocks, but data that a tool returned.
 			return v.String()
 		}
-		if text != "" {
+		if blocks++; text != "" {
 			lines = append(lines, text)
 		}
+	}
+	if blocks == 0 {
+		return v.String()
 	}
 	return strings.Join(lines, "\n")
 }
 
 func blockText(block value, listed bool) (text string, ok bool) {
-	if block.IsString() {
-		return block.String(), true
-	}
 	kind, members := "", 0
 	var body value
 	for key, field := range block.Fields() {
@@ -218,6 +219,8 @@ func blockText(block value, listed bool) (text string, ok bool) {
 		return "", true
 	case kind == "guardContent":
 		return block.Get("guardContent", "text", "text").String(), true
+	case listed && (kind == "search_result" || kind == "tool_reference"):
+		return block.String(), true
 	case mediaKind(kind) != "" && block.Any(mediaMembers...).Exists():
 		return placeholder(kind), true
 	case listed && kind == "document":

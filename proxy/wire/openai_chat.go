@@ -58,7 +58,7 @@ func chatMessage(m *messageBuilder, v value) {
 
 // chatContent reads a message or a delta. Ollama's messages have the same shape.
 func chatContent(c *content, v value, delta bool) {
-	var reasoning, details value
+	var reasoning, details, images value
 	for key, field := range v.Fields() {
 		switch string(key) {
 		case "content":
@@ -68,9 +68,7 @@ func chatContent(c *content, v value, delta bool) {
 		case "audio":
 			c.addText(field.Get("transcript"))
 		case "images":
-			for range field.Items() {
-				c.addPlaceholder("image")
-			}
+			images = field
 		case "reasoning", "reasoning_content", "reasoning_text", "thinking":
 			// Some servers send the same text under two of these names.
 			if len(field.Inner()) > 0 {
@@ -87,6 +85,9 @@ func chatContent(c *content, v value, delta bool) {
 		case "executed_tools":
 			executedTools(c, field)
 		}
+	}
+	for range images.Items() {
+		c.addPlaceholder("image")
 	}
 	c.reasoning.Add(reasoning)
 	if reasoning == nil {
@@ -107,7 +108,9 @@ func chatParts(c *content, v value) {
 		case part.IsString():
 			c.addText(part)
 		case kind.Is("thinking"):
-			c.reasoning.AddPlain(contentText(part.Get("thinking")))
+			for thought := range part.Get("thinking").Each() {
+				c.reasoning.AddPlain(contentText(thought))
+			}
 		case mediaKind(string(kind)) != "":
 			c.addPlaceholder(string(kind))
 		default:

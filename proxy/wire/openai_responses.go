@@ -214,7 +214,7 @@ func (r *replyBuilder) finishedItem(item value, index int64) {
 }
 
 func responseObject(r *replyBuilder, response value) {
-	var status, reason value
+	var status, reason, background value
 	for key, field := range response.Fields() {
 		switch string(key) {
 		case "id":
@@ -225,6 +225,8 @@ func responseObject(r *replyBuilder, response value) {
 			r.ConversationID = idOf(field)
 		case "status":
 			status = field
+		case "background":
+			background = field
 		case "incomplete_details":
 			reason = field.Get("reason")
 		case "error":
@@ -236,8 +238,10 @@ func responseObject(r *replyBuilder, response value) {
 			r.finalOutput(field)
 		}
 	}
-	r.Pending = status.Is("queued") || status.Is("in_progress")
-	if !r.finish(reason) && (!r.Pending || !r.Streamed) {
+	// Every stream starts in progress, but only a background response outlives its stream.
+	running := status.Is("queued") || status.Is("in_progress")
+	r.Pending = running && (!r.Streamed || background.True())
+	if !r.finish(reason) && (!running || !r.Streamed) {
 		r.finish(status)
 	}
 	if status.Is("failed") && !r.Failed() {

@@ -136,7 +136,7 @@ func (r *replyBuilder) failWith(code, message string) {
 	if code == "" || len(code) > longestCode || strings.ContainsAny(code, " \n") {
 		code = "error"
 	}
-	r.ErrorType, r.Error, r.Complete = code, message, true
+	r.ErrorType, r.Error, r.Complete, r.Pending = code, message, true, false
 }
 
 func (r *replyBuilder) httpError(status int, header http.Header, body []byte) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/wirescore/wirescore/proxy/internal/rawjson"
 	"github.com/wirescore/wirescore/step"
@@ -149,7 +150,16 @@ func SystemText(raw []byte) string {
 	if parts := v.Get("parts"); parts.Exists() {
 		v = parts
 	}
-	return contentText(v)
+	if !v.IsArray() {
+		return contentText(v)
+	}
+	var lines []string
+	for block := range v.Items() {
+		if text := contentText(block); text != "" {
+			lines = append(lines, text)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // ToolDefinitions returns the tools in [Request.Tools] that the client runs.

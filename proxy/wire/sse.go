@@ -68,7 +68,18 @@ func splitSSE(body []byte, event func(name, data []byte)) {
 
 func lineEnd(chunk []byte, hasCR bool) int {
 	if hasCR {
-		return bytes.IndexAny(chunk, "\r\n")
+		// Bounded, so that a stream with only one of the two is not searched to its end for each line.
+		const window = 512
+		for at := 0; at < len(chunk); at += window {
+			part := chunk[at:min(at+window, len(chunk))]
+			before, _, hasLF := bytes.Cut(part, []byte{'\n'})
+			if cr := bytes.IndexByte(before, '\r'); cr >= 0 {
+				return at + cr
+			} else if hasLF {
+				return at + len(before)
+			}
+		}
+		return -1
 	}
 	return bytes.IndexByte(chunk, '\n')
 }

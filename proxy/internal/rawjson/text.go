@@ -2,9 +2,7 @@ package rawjson
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
-	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -12,38 +10,6 @@ import (
 
 	"github.com/tidwall/gjson"
 )
-
-// StringEnd returns the offset after the string whose opening quote is at start.
-func StringEnd(data []byte, start int) (end int, closed bool) {
-	for at := start + 1; ; at++ {
-		if at = nextQuote(data, at); at < 0 {
-			return len(data), false
-		}
-		backslashes := 0
-		for data[at-1-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return at + 1, true
-		}
-	}
-}
-
-// nextQuote tests two words itself before it calls IndexByte, whose set-up
-// costs more than the whole search in a key or in escaped JSON.
-func nextQuote(data []byte, at int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for stop := min(at+16, len(data)-7); at < stop; at += 8 {
-		word := binary.LittleEndian.Uint64(data[at:]) ^ ones*'"'
-		if zeros := (word - ones) &^ word & highs; zeros != 0 {
-			return at + bits.TrailingZeros64(zeros)/8
-		}
-	}
-	if i := bytes.IndexByte(data[at:], '"'); i >= 0 {
-		return at + i
-	}
-	return -1
-}
 
 // Inner returns a string's content with its escapes as written, and nil for any other value.
 func (v Value) Inner() []byte {

@@ -101,7 +101,7 @@ func (v Value) Key(at int) (key []byte, start int) {
 	if at >= len(v) || v[at] != '"' {
 		return nil, 0
 	}
-	end, _ := StringEnd(v, at)
+	end, _ := stringEnd(v, at)
 	start = skipSeparators(v, end)
 	if start == len(v) {
 		return nil, 0
@@ -187,7 +187,7 @@ func skipSeparators(data []byte, at int) int {
 func valueEnd(data []byte, start int) (end int, closed bool) {
 	switch data[start] {
 	case '"':
-		return StringEnd(data, start)
+		return stringEnd(data, start)
 	case '{', '[':
 		return containerEnd(data, start)
 	}
@@ -203,7 +203,7 @@ func containerEnd(data []byte, at int) (end int, closed bool) {
 	for depth := 0; at < len(data); {
 		switch data[at] {
 		case '"':
-			at, _ = StringEnd(data, at)
+			at, _ = stringEnd(data, at)
 			continue
 		case '{', '[':
 			depth++
