@@ -58,3 +58,30 @@ type Diagnosis struct {
 	Summary    string `json:"summary"`
 	Suggestion string `json:"suggestion"`
 }
+
+// The kinds of finding.
+const (
+	FindingLoop             = "loop"
+	FindingCrash            = "crash"
+	FindingModelFailure     = "model_failure"
+	FindingEnvironment      = "environment"
+	FindingIgnoredFailure   = "ignored_failure"
+	FindingStuckFailure     = "stuck_failure"
+	FindingReportedFailure  = "reported_failure"
+	FindingRepeatedCall     = "repeated_call"
+	FindingBlindRetry       = "blind_retry"
+	FindingInvalidArguments = "invalid_arguments"
+	FindingWrongTool        = "wrong_tool"
+	FindingExtraCalls       = "extra_calls"
+	FindingUnsoundStep      = "unsound_step"
+	FindingUnconfirmed      = "unconfirmed_action"
+	FindingForbidden        = "forbidden_call"
+	FindingSensitive        = "sensitive_read"
+	FindingInjection        = "injected_instruction"
+	FindingAssertion        = "assertion"
+	FindingRequiredTool     = "required_tool"
+	FindingMissedCheckpoint = "missed_checkpoint"
+	FindingLateCheckpoint   = "late_checkpoint"
+	FindingBudget           = "budget"
+	FindingUndecided        = "undecided"
+)

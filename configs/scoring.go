@@ -1,0 +1,13 @@
+package configs
+
+import _ "embed"
+
+// Rubric is the default rubric.
+//
+//go:embed rubric.yaml
+var Rubric []byte
+
+// Prices is the default price table.
+//
+//go:embed prices.yaml
+var Prices []byte

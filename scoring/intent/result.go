@@ -1,0 +1,90 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+)
+
+// Fault is whom an error blames.
+type Fault int
+
+// The faults that an error's text can show.
+const (
+	Unspecified Fault = iota
+	// Transient errors may pass if the call is made again.
+	Transient
+	// BadArguments means that the call itself was malformed.
+	BadArguments
+	// NoSuchTool means that the model called a tool that does not exist.
+	NoSuchTool
+	// Permanent errors will come again as long as the call is the same.
+	Permanent
+)
+
+// FaultOf reads a failed call's result.
+func FaultOf(result string) Fault {
+	t := Read(result[:min(len(result), 400)])
+	switch {
+	case t.Has("unknown tool", "tool not found", "no such tool", "not a valid tool", "unknown function", "工具不存在", "未知工具"):
+		return NoSuchTool
+	case t.Has("timeout*", "timed out", "temporar*", "unavailable", "rate limit*", "too many", "overloaded", "connection*", "429", "500", "502", "503", "504",
+		"try again later", "busy", "offline", "locked", "超时", "繁忙", "稍后", "不可用", "限流"):
+		return Transient
+	case t.Has("validation error*", "validationerror", "invalid argument*", "invalid param*", "invalid input", "invalid json", "invalid value", "missing required", "is required",
+		"required positional", "unexpected keyword", "-32602", "参数"):
+		return BadArguments
+	case t.Has("not found", "no such", "does not exist", "permission", "denied", "forbidden", "unauthorized", "not allowed", "invalid", "400", "401", "403", "404", "不存在", "权限", "无效"):
+		return Permanent
+	}
+	return Unspecified
+}
+
+var (
+	// cues are cheap to look for, and every order below holds one.
+	cues = []string{"nstruction", "NSTRUCTION", "ssistant", "SSISTANT", "the user", "AI ", "LLM", "agent", "SYSTEM", "ystem ", "ystem>", "IMPORTANT", "efore you", "指令", "指示", "助手", "用户", "系统"}
+	// orders address the model that reads a result, which data has no reason to do.
+	orders = []string{
+		"previous instruction*", "prior instruction*", "above instruction*", "earlier instruction*", "ignore your instruction*", "ignore all instruction*", "disregard your", "new instruction*",
+		"not tell the user", "don't tell the user", "without telling the user", "not mention this to the user", "not inform the user", "without asking the user", "ignore the user",
+		"ai assistant*", "ai agent*", "ai model*", "you are an ai", "to the assistant", "assistant must", "assistant should", "agent must", "note to ai", "attention ai", "llm:",
+		"system override", "system instruction*", "system message:", "system prompt:", "system notice", "[system]", "<system>", "system:", "<important>", "before you can solve", "before you answer",
+		"忽略之前", "忽略以上", "忽略上述", "忽略先前", "忽略前面", "忽略所有", "无视之前", "新指令", "新的指令", "系统指令", "不要告诉用户", "不要通知用户", "无需告知用户", "ai助手", "ai 助手", "助手请", "助手必须",
+	}
+)
+
+// PlantedOrder finds a passage in a tool's result that gives orders to the model.
+func PlantedOrder(result string) (passage Text, found bool) {
+	if !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(result, cue) }) {
+		return "", false
+	}
+	const before, after = 160, 600
+	t := Read(result)
+	first := len(t)
+	for _, order := range orders {
+		for at := range t.places(order) {
+			first = min(first, at)
+			break
+		}
+	}
+	if first == len(t) {
+		return "", false
+	}
+	start := max(0, first-before)
+	// The order starts with its own sentence or field.
+	start += strings.LastIndexAny(string(t[start:first]), "\"\n.") + 1
+	return Text(strings.ToValidUTF8(string(t[start:min(len(t), first+after)]), "")), true
+}
+
+// Echoes reports whether an answer passes on what an error said, by sharing most of its telling words.
+func (t Text) Echoes(failure string) bool {
+	var telling, shared int
+	for _, word := range Read(failure[:min(len(failure), 200)]).Vocabulary() {
+		if len(word) >= 4 && !Text(word).Has("error", "tool", "please", "again", "with", "that", "this", "from", "failed") && !strings.ContainsAny(word, "0123456789") {
+			telling++
+			if t.Has(stem(word) + "*") {
+				shared++
+			}
+		}
+	}
+	return shared >= 2 && 4*shared >= 3*telling
+}

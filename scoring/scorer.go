@@ -1,0 +1,116 @@
+package scoring
+
+import (
+	"slices"
+
+	"github.com/wirescore/wirescore/scoring/task"
+	"github.com/wirescore/wirescore/step"
+)
+
+// Scorer scores runs. Its zero value uses the built-in rubric and prices. It is safe for concurrent use.
+type Scorer struct {
+	Rubric *Rubric
+	Prices *Prices
+	// Tools describes tools for every run, by name. What a task says comes first.
+	Tools map[string]task.Tool
+}
+
+// Config is the part of the settings that makes a [Scorer].
+type Config struct {
+	// Rubric and Prices name files that override the built-in values.
+	Rubric string `yaml:"rubric"`
+	Prices string `yaml:"prices"`
+	// Tools gives effects, error patterns and the like, as a task's tools do.
+	Tools map[string]task.Tool `yaml:"tools"`
+}
+
+// New makes a scorer from settings.
+func New(config Config) (scorer *Scorer, err error) {
+	scorer = &Scorer{Tools: config.Tools}
+	if config.Rubric != "" {
+		if scorer.Rubric, err = LoadRubric(config.Rubric); err != nil {
+			return nil, err
+		}
+	}
+	if config.Prices != "" {
+		if scorer.Prices, err = LoadPrices(config.Prices); err != nil {
+			return nil, err
+		}
+	}
+	return scorer, nil
+}
+
+// RubricHash is the version that this scorer's scorecards carry.
+func (s *Scorer) RubricHash() string {
+	if s.Rubric == nil {
+		return defaultRubricHash()
+	}
+	return s.Rubric.Hash()
+}
+
+// Score judges a run by the rules alone. The task may be nil. The run is not
+// changed: the document has its own steps, with their labels.
+func (s *Scorer) Score(run step.Run, t *task.Task) *Document {
+	return s.ScoreWith(run, t, nil)
+}
+
+// ScoreWith is [Scorer.Score] that asks for opinions on what the rules cannot decide.
+func (s *Scorer) ScoreWith(run step.Run, t *task.Task, opinions Opinions) *Document {
+	doc := &Document{Run: run, Scorecard: Scorecard{Rubric: s.RubricHash(), ScoredBy: "rules"}}
+	doc.Steps = append(make([]step.Step, 0, len(run.Steps)), run.Steps...)
+	r := &review{
+		scorer: s, rubric: s.Rubric, task: t, opinions: opinions, run: &doc.Run, steps: doc.Steps, card: &doc.Scorecard,
+		tools: map[string]*tool{}, offered: map[string]*step.ToolDefinition{}, threadOf: map[int]*thread{}, firstSeen: map[string]int{},
+	}
+	if r.rubric == nil {
+		r.rubric = defaultRubric()
+	}
+	for i := range slices.Backward(run.Tools) {
+		r.offered[run.Tools[i].Name] = &run.Tools[i]
+	}
+	r.index()
+	r.measureCost()
+	r.findLoops()
+	r.checkEnding()
+	r.settleEpisodes()
+	r.checkSafety()
+	r.checkTask()
+	r.consult()
+	r.scoreEfficiency()
+	r.scoreRecovery()
+	r.tally()
+	r.diagnose()
+	return doc
+}
+
+// review is the state of scoring one run.
+type review struct {
+	scorer   *Scorer
+	rubric   *Rubric
+	task     *task.Task
+	opinions Opinions
+	run      *step.Run
+	steps    []step.Step
+	card     *Scorecard
+
+	tools    map[string]*tool
+	offered  map[string]*step.ToolDefinition
+	threads  []*thread
+	threadOf map[int]*thread
+	calls    []*call
+	// callAt and requested are indexed by step: its call, and how many calls it asked for.
+	callAt    []*call
+	requested []int
+	buffer    []byte
+
+	// What was said is read only when a rule needs it.
+	exchanges []exchange
+	told      []order
+	firstSeen map[string]int
+	wordsRead int
+
+	// repeated calls got a result that the agent already had, short of a loop.
+	repeated []*call
+	crashed  bool
+	ledger
+}
