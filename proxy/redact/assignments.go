@@ -41,8 +41,8 @@ func assignedAt(s string, sign int) span {
 	}
 	text := s[found.start:found.end]
 	start, ok := c.secretIn(text)
-	if !ok && quoted {
-		// The text between the quotes may have assignments of its own.
+	// In a prompt such as input("Password: "), the quote closes a string and opens none.
+	if quoted && (!ok || isWord(s[sign-1]) && strings.IndexByte("), ", text[0]) >= 0) {
 		return span{}
 	}
 	if ok && !quoted && c != cookie {
@@ -53,14 +53,16 @@ func assignedAt(s string, sign int) span {
 	return verdict(found.start+start, found.end, ok)
 }
 
+var closesName = [256]bool{'"': true, '\'': true, '`': true, '\\': true, ' ': true, ']': true, '*': true}
+
 // nameBefore returns the name in front of a sign, and the byte in front of that.
 func nameBefore(s string, sign int) (name string, before byte) {
 	const longestGap, longestName = 8, 64
 	end := sign
-	for end > 0 && sign-end < longestGap && strings.IndexByte("\"'\\ ]*`", s[end-1]) >= 0 {
+	for end > 0 && sign-end < longestGap && closesName[s[end-1]] {
 		end--
 	}
-	if end == 0 || strings.IndexByte(lastLetters, s[end-1]|0x20) < 0 {
+	if s[sign] == ':' && !mayEndName(s[:end]) {
 		return "", 0
 	}
 	start := end
@@ -133,7 +135,7 @@ func bareEnd(s string, word span, c class) int {
 		return tokenEnd(s, word.start+scheme, tokenPunctuation)
 	}
 	if !strings.ContainsAny(text, "([{") {
-		text = strings.TrimRight(text, ")]}.")
+		text = strings.TrimRight(text, ")]}.:")
 	}
 	return word.start + len(text)
 }

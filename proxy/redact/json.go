@@ -36,7 +36,7 @@ func (r *Redactor) redact(s string, nesting int) string {
 }
 
 func startsLikeJSON(s string) bool {
-	s = strings.TrimLeft(s, " \t\r\n")
+	s = strings.TrimSpace(s)
 	return s != "" && (s[0] == '{' || s[0] == '[' || s[0] == '"')
 }
 

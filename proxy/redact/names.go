@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // class says how firmly a name announces a secret.
@@ -41,11 +42,27 @@ var notCredentials = []string{
 	"task", "websocket", "partition", "cache", "routing", "sort", "primary", "foreign", "public", "object",
 }
 
-// lastLetters holds how a secret's name can end, which rules out most names at once.
-const lastLetters = "detsynrhl"
+// lastLetters marks how a secret's name can end, which rules out most names at once.
+var lastLetters = sync.OnceValue(func() *[1 << 15]bool {
+	var table [1 << 15]bool
+	for _, group := range nameEndings {
+		for _, ending := range group.endings {
+			table[lastThree(ending)] = true
+		}
+	}
+	return &table
+})
+
+// lastThree packs five bits of each letter, which ignores case.
+func lastThree(s string) int {
+	s = s[len(s)-3:]
+	return int(s[0]&31)<<10 | int(s[1]&31)<<5 | int(s[2]&31)
+}
+
+func mayEndName(s string) bool { return len(s) >= 3 && lastLetters()[lastThree(s)] }
 
 func classify(name string) class {
-	if len(name) < 3 || strings.IndexByte(lastLetters, name[len(name)-1]|0x20) < 0 {
+	if !mayEndName(name) {
 		return ordinary
 	}
 	var buffer [48]byte

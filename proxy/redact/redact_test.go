@@ -86,6 +86,7 @@ var harmless = []string{
 	"Invalid API key: please check your settings. Password: required",
 	"password = request.form['password']\nclient = OpenAI(api_key=api_key)\ndef f(password: str, token: Token): return password == other",
 	"api_key = os.environ.get(\"KEY\")\nself.password = password\nsecret = settings.secret",
+	"pin = getpass('Password: ')\ndef f(prompt='Password: ', passwd=None):",
 	"The bearer of bad news used Bearer authentication and Basic training.",
 	"task-0123456789abcdef0123 sk-learn-is-a-python-library hf_hub_download_with_a_very_long_name_v2 npm_config_registry_0123",
 	"PWD=/home/ann1/projects/x9 https://example.test:8080/@ann?key=name&page_token=" + random + " ssh://git@host/x",

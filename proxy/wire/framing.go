@@ -25,11 +25,20 @@ func (r *replyBuilder) readFrames(contentType string, body []byte) {
 		}
 	default:
 		splitSSE(body, r.readSSEEvent)
-		// Google ends a failed stream with a bare JSON error.
 		if !r.Complete {
-			r.fail(text[bytes.LastIndex(text, []byte("\n{"))+1:].Get("error"))
+			r.fail(trailingError(text))
 		}
 	}
+}
+
+// trailingError finds the bare JSON error with which Google ends a failed stream of events.
+func trailingError(stream []byte) value {
+	const longest = 4096
+	_, object, found := bytes.Cut(stream[max(0, len(stream)-longest):], []byte("\n{"))
+	if !found {
+		return nil
+	}
+	return value(stream[len(stream)-len(object)-1:]).Get("error")
 }
 
 // readValues reads one JSON document, JSON lines or the inside of an array.
