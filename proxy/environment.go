@@ -71,7 +71,7 @@ func Environment(authority *ca.Authority, access Access) ([]string, error) {
 	for _, name := range []string{"HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"} {
 		pairs = append(pairs, name+"="+address.String(), strings.ToLower(name)+"="+address.String())
 	}
-	pairs = append(pairs, "NO_PROXY=", "no_proxy=", "NODE_USE_ENV_PROXY=1")
+	pairs = append(pairs, "NO_PROXY=", "no_proxy=", "NODE_USE_ENV_PROXY=1", "WIRESCORE_BASE_URL="+access.gateway())
 	for _, name := range ca.Variables {
 		pairs = append(pairs, name+"="+bundle)
 	}

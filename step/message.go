@@ -50,8 +50,20 @@ func Arguments(text string) json.RawMessage {
 	if strings.TrimSpace(text) == "" {
 		return json.RawMessage("{}")
 	}
-	if gjson.Valid(text) {
+	if validJSON(text) {
 		return json.RawMessage(text)
 	}
 	return gjson.AppendJSONString(nil, text)
+}
+
+// validJSON refuses nesting that encoding/json could not write back. gjson is
+// four times faster but has no such limit, so it gets only what cannot reach it.
+func validJSON(text string) bool {
+	const maxDepth = 9000
+	if strings.Count(text, "[")+strings.Count(text, "{") <= maxDepth {
+		return gjson.Valid(text)
+	}
+	// The padding stands for the levels of the document that the value will sit in.
+	const padding = 1000
+	return json.Valid([]byte(text)) && json.Valid([]byte(strings.Repeat("[", padding)+text+strings.Repeat("]", padding)))
 }

@@ -6,6 +6,24 @@ import (
 	"github.com/wirescore/wirescore/step"
 )
 
+// Run redacts a whole run, for those that did not come through the proxy.
+func (r *Redactor) Run(run *step.Run) {
+	r.Root(run)
+	run.Tools = each(run.Tools, r.Tool)
+	run.Steps = each(run.Steps, r.Step)
+}
+
+// Root redacts a run but for its steps, tools and URLs, which the proxy redacts as it meets them.
+func (r *Redactor) Root(run *step.Run) {
+	r.strings(&run.Agent, &run.AgentVersion, &run.Task, &run.Output, &run.Spoiled)
+	if run.ConversationID != run.TraceID {
+		r.strings(&run.ConversationID)
+	}
+	run.World = r.JSON(run.World)
+	run.Files = each(run.Files, func(f *step.File) { r.strings(&f.Path, &f.Content) })
+	run.Context = each(run.Context, r.Message)
+}
+
 // Step redacts every text of a step. What its slices and pointers refer to is
 // copied first, since the caller may share it.
 func (r *Redactor) Step(s *step.Step) {
