@@ -135,7 +135,7 @@ func (r *Redactor) learnHeader(name, v string) {
 			}
 		}
 	case credentialHeader(name):
-		r.learnAuthorization(v)
+		r.learnAuthorization(name, v)
 	}
 }
 
@@ -146,7 +146,7 @@ func credentialHeader(name string) bool {
 	return classify(name) != ordinary || strings.EqualFold(name, "Mcp-Session-Id")
 }
 
-func (r *Redactor) learnAuthorization(v string) {
+func (r *Redactor) learnAuthorization(name, v string) {
 	scheme, credential, ok := strings.Cut(v, " ")
 	switch {
 	case !ok:
@@ -158,7 +158,11 @@ func (r *Redactor) learnAuthorization(v string) {
 	default:
 		r.learn(credential)
 		if strings.EqualFold(scheme, "Basic") {
-			secret, _ := basicPassword(credential)
+			user, secret, _ := decodeBasic(credential)
+			// Some APIs take the key as the user, but a proxy's user only names the run.
+			if secret == "" && !strings.EqualFold(name, "Proxy-Authorization") {
+				secret = user
+			}
 			r.learn(secret)
 		}
 	}
@@ -167,8 +171,8 @@ func (r *Redactor) learnAuthorization(v string) {
 // learn skips the dummies that local servers are given, such as "ollama" or
 // "not-needed", since they are ordinary words in a conversation.
 func (r *Redactor) learn(secret string) {
-	const shortest, longest = 8, 8 << 10
-	if secret = strings.TrimSpace(secret); len(secret) >= shortest && len(secret) <= longest && !placeholder(secret) {
+	const longest = 8 << 10
+	if secret = strings.TrimSpace(secret); len(secret) >= shortestSecret && len(secret) <= longest && !placeholder(secret) {
 		r.literals.learn(secret)
 	}
 }

@@ -28,7 +28,7 @@ func (r *Redactor) redact(s string, nesting int) string {
 		if len(r.patterns) == 0 && !strings.Contains(s, `\`) && !strings.Contains(s, `alue"`) && len(r.find(s)) == 0 {
 			return s
 		}
-		if clean, ok := r.document([]byte(s), nesting); ok {
+		if clean, ok := r.document(s, nesting); ok {
 			return clean
 		}
 	}
@@ -51,8 +51,8 @@ type jsonWalk struct {
 }
 
 // document redacts each string on its own, decoded. It gives up on text that is not made of JSON's tokens.
-func (r *Redactor) document(data []byte, nesting int) (string, bool) {
-	walk := jsonWalk{Redactor: r, nesting: nesting}
+func (r *Redactor) document(s string, nesting int) (string, bool) {
+	walk, data := jsonWalk{Redactor: r, nesting: nesting}, []byte(s)
 	var out []byte
 	copied := 0
 	for at := 0; at < len(data); {
@@ -68,14 +68,20 @@ func (r *Redactor) document(data []byte, nesting int) (string, bool) {
 		if !closed || !ok {
 			return "", false
 		}
-		if clean, changed := walk.token(token, isKey); changed {
+		text := s[at : at+len(token)]
+		if token.IsString() {
+			if text = text[1 : len(text)-1]; strings.Contains(text, `\`) {
+				text = token.String()
+			}
+		}
+		if clean := walk.token(text, isKey); clean != text {
 			out = append(append(out, data[copied:at]...), rawjson.Quote(clean)...)
 			copied = at + len(token)
 		}
 		at += len(token)
 	}
 	if out == nil {
-		return string(data), true
+		return s, true
 	}
 	return string(append(out, data[copied:]...)), true
 }
@@ -95,8 +101,7 @@ func placeOf(token rawjson.Value, rest []byte) (isKey, ok bool) {
 	return false, true
 }
 
-func (w *jsonWalk) token(token rawjson.Value, isKey bool) (clean string, changed bool) {
-	text := token.String()
+func (w *jsonWalk) token(text string, isKey bool) string {
 	switch {
 	case isKey:
 		if w.key, w.class = text, classify(text); strings.EqualFold(text, "value") {
@@ -107,9 +112,8 @@ func (w *jsonWalk) token(token rawjson.Value, isKey bool) (clean string, changed
 	}
 	if !isKey && w.class != ordinary {
 		if start, ok := w.class.secretIn(text); ok {
-			return text[:start] + w.marker(text[start:]), true
+			return text[:start] + w.marker(text[start:])
 		}
 	}
-	clean = w.redact(text, w.nesting+1)
-	return clean, clean != text
+	return w.redact(text, w.nesting+1)
 }

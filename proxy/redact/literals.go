@@ -67,10 +67,6 @@ func (l *literals) forget(secret string) {
 }
 
 func (l *literals) find(s string) (found []span) {
-	const shortestSecret = 8
-	if len(s) < shortestSecret {
-		return nil
-	}
 	l.mutex.RLock()
 	defer l.mutex.RUnlock()
 	// Shapes are not tried again before resume, but credentials are looked for everywhere.

@@ -57,11 +57,17 @@ func New(config Config) (*Redactor, error) {
 // String returns s without secrets. Text that is valid JSON stays so.
 func (r *Redactor) String(s string) string { return r.redact(s, 0) }
 
+// shortestSecret is the least that a credential, or a name with its value, can measure.
+const shortestSecret = 8
+
 // span is where a secret stands in a text.
 type span struct{ start, end int }
 
 func (r *Redactor) find(s string) []span {
-	found := findAssignments(s, r.literals.find(s))
+	var found []span
+	if len(s) >= shortestSecret {
+		found = findAssignments(s, r.literals.find(s))
+	}
 	for _, pattern := range r.patterns {
 		group := max(pattern.SubexpIndex("secret"), 0)
 		for _, match := range pattern.FindAllStringSubmatchIndex(s, -1) {

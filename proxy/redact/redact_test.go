@@ -137,12 +137,13 @@ func TestLearnedCredentials(t *testing.T) {
 		"Helicone-Auth":             {"greenfinch"},
 		"Cookie":                    {"zone=Europe/Amsterdam; sid=" + random},
 		"Sec-Websocket-Protocol":    {"realtime, openai-insecure-api-key.redpanda"},
+		"Proxy-Authorization":       {"Basic c3VwcG9ydC1ib3Q6"},
 		"Idempotency-Key":           {"order-0001"},
 	}, parse(t, "https://g.test/models/m:generateContent?key=grey%2Fheron"))
 	r.Learn(nil, parse(t, "https://kv.test/get?key=customer-17"))
 
 	assert.Equal(t, "█ █ x█x █ █ █ █ █", hideTags(r.String("open sesame horseshoe xbluewhalex greenfinch "+random+" redpanda grey/heron grey%2Fheron")))
-	const kept = "not-needed ollama Europe/Amsterdam order-0001 customer-17"
+	const kept = "not-needed ollama Europe/Amsterdam order-0001 customer-17 support-bot"
 	assert.Equal(t, kept, r.String(kept))
 }
 

@@ -166,21 +166,17 @@ func bearer(s string, _, body int) span {
 
 func basic(s string, _, body int) span {
 	end := runEnd(s, body, "+/=")
-	_, ok := basicPassword(s[body:end])
+	_, _, ok := decodeBasic(s[body:end])
 	return verdict(body, end, ok)
 }
 
-func basicPassword(encoded string) (string, bool) {
+func decodeBasic(encoded string) (user, secret string, ok bool) {
 	decoded, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil || strings.ContainsFunc(string(decoded), func(r rune) bool { return r < ' ' || r == '\ufffd' }) {
-		return "", false
+		return "", "", false
 	}
-	user, password, ok := strings.Cut(string(decoded), ":")
-	if password == "" {
-		// Some APIs take the key as the user's name.
-		password = user
-	}
-	return password, ok && len(decoded) > 3
+	user, secret, ok = strings.Cut(string(decoded), ":")
+	return user, secret, ok && len(decoded) > 3
 }
 
 func webhook(s string, _, body int) span {

@@ -114,7 +114,10 @@ func trimSeparators(data []byte) []byte {
 func (req *Request) option(key []byte, v value) {
 	switch string(key) {
 	case "model":
-		req.Model = cmp.Or(v.String(), req.Model)
+		// Gemini's bodies repeat the URL's model as a resource name.
+		if model := v.String(); model != "models/"+req.Model {
+			req.Model = cmp.Or(model, req.Model)
+		}
 	case "stream":
 		req.Stream = v.True()
 	case "system", "instructions", "systemInstruction", "system_instruction", "preamble":

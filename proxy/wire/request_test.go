@@ -145,6 +145,9 @@ func TestPinSampling(t *testing.T) {
 			assert.Equal(t, "7", gjson.GetBytes(pinned, c.seed).Raw, c.url)
 		}
 	}
+	mistral := endpoint(t, "https://api.mistral.ai/v1/chat/completions")
+	assert.JSONEq(t, `{"model":"m","random_seed":7}`, string(mistral.PinSampling([]byte(`{"model":"m"}`), nil, new(int64(7)))))
+
 	const thinking = `{"model":"m","thinking":{"type":"enabled"}}`
 	assert.JSONEq(t, thinking, string(endpoint(t, anthropicURL).PinSampling([]byte(thinking), new(0.0), nil)))
 }

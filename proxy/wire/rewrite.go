@@ -44,12 +44,16 @@ func (e Endpoint) RewriteToolResults(body []byte, edit func(position int, result
 }
 
 // PinSampling returns the request with the given temperature and seed. Each is
-// left alone if it is nil or if the API would refuse it.
+// left alone if it is nil or if the API has no such setting.
 func (e Endpoint) PinSampling(body []byte, temperature *float64, seed *int64) []byte {
 	if _, err := e.Request(body); err != nil || e.format.sampling == nil {
 		return body
 	}
 	temperaturePath, seedPath := e.format.sampling(rawjson.Parse(body))
+	if e.Provider == "mistral_ai" {
+		// Mistral rejects a request with the usual name.
+		seedPath = "random_seed"
+	}
 	if temperature != nil && temperaturePath != "" {
 		body = set(body, temperaturePath, *temperature)
 	}
