@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/wirescore/wirescore/proxy/internal/rawjson"
 )
@@ -119,7 +120,7 @@ func (s *SSE) addData(data []byte) {
 		s.data = append(append(s.data, '\n'), data...)
 	default:
 		// The capacity is cut so that a second line is never appended into the caller's chunk.
-		s.data, s.hasData, s.borrowed = data[:len(data):len(data)], true, true
+		s.data, s.hasData, s.borrowed = slices.Clip(data), true, true
 	}
 }
 
