@@ -92,20 +92,15 @@ func holds(text intent.Text, f field) bool {
 
 // almostSame reports whether two calls of one tool, which got the same result, ask for the same thing.
 func (r *review) almostSame(a, b *call) bool {
-	onlyA, onlyB := a.valuesNotIn(b), b.valuesNotIn(a)
-	if len(onlyB) == 0 && len(onlyA) == 0 {
-		return false
-	}
-	if len(onlyB) < len(b.values()) && len(onlyA) == len(onlyB) && !slices.ContainsFunc(onlyB, func(f field) bool { return !r.madeUp(f, b) }) {
-		return true
-	}
 	// A long reply that does not change says that the edits between two long requests made no difference.
 	const long = 200
-	if min(len(a.Arguments), len(b.Arguments), len(b.Result)) >= long {
-		if slices.ContainsFunc(onlyB, func(f field) bool { return f.isID() && strings.Trim(f.value, "0123456789") != "" }) {
-			return false
-		}
-		return similarity(intent.Read(string(a.Arguments)).Vocabulary(), intent.Read(string(b.Arguments)).Vocabulary()) >= (1+r.rubric.Loops.Similarity)/2
+	if min(len(a.Arguments), len(b.Arguments), len(b.Result)) >= long && sameSubject(a, b) &&
+		similarity(intent.Read(string(a.Arguments)).Vocabulary(), intent.Read(string(b.Arguments)).Vocabulary()) >= (1+r.rubric.Loops.Similarity)/2 {
+		return true
+	}
+	onlyA, onlyB := a.valuesNotIn(b), b.valuesNotIn(a)
+	if len(onlyB) > 0 && len(onlyB) < len(b.values()) && len(onlyA) == len(onlyB) && !slices.ContainsFunc(onlyB, func(f field) bool { return !r.madeUp(f, b) }) {
+		return true
 	}
 	if !b.tool.reads() || len(onlyA) != 1 || len(onlyB) != 1 {
 		return false
@@ -116,6 +111,28 @@ func (r *review) almostSame(a, b *call) bool {
 	shared := intent.Shared(wordsA, wordsB)
 	return shared >= 2 && shared == min(len(wordsA), len(wordsB)) && similarity(wordsA, wordsB) >= r.rubric.Loops.Similarity &&
 		slices.Equal(x.Identifiers(), y.Identifiers())
+}
+
+// sameSubject reports whether two calls agree in every short top-level argument, such as a path or a recipient.
+func sameSubject(a, b *call) bool {
+	subject := func(c *call) (short []string) {
+		gjson.ParseBytes(c.Arguments).ForEach(func(_, value gjson.Result) bool {
+			if len(value.Raw) <= longestName {
+				short = append(short, value.Raw)
+			}
+			return true
+		})
+		slices.Sort(short)
+		return short
+	}
+	return slices.Equal(subject(a), subject(b))
+}
+
+// onlyLooks reports whether a tool with several operations was asked for one that reads.
+func (c *call) onlyLooks() bool {
+	return slices.ContainsFunc(c.values(), func(f field) bool {
+		return slices.Contains([]string{"command", "action", "operation", "method"}, f.key) && f.names() && intent.ActionOf(f.value).Kind == intent.Reads
+	})
 }
 
 // similarity is the Dice coefficient of two vocabularies.

@@ -152,6 +152,9 @@ func (r *review) recogniseFailure(c *call) {
 			c.Status, c.FailedBy, c.ErrorType, c.Error = step.StatusError, step.FailedBySchema, "invalid_result", err.Error()
 		}
 	}
+	if c.ok() && slices.Contains([]task.FaultKind{task.FaultEmpty, task.FaultCut, task.FaultMalformed}, task.FaultKind(c.Fault)) {
+		c.Status, c.ErrorType = step.StatusError, "invalid_result"
+	}
 	c.failed = c.Status == step.StatusError
 }
 
@@ -172,7 +175,8 @@ func (r *review) identify(c *call) {
 		c.exact = mix(name, uint64(c.index))
 		c.gist, c.result = c.exact, c.exact
 	}
-	if c.Capture != "" || c.Status == step.StatusUnanswered {
+	// Results that were not wholly seen, such as two screenshots, cannot be called equal.
+	if c.Capture != "" || c.Status == step.StatusUnanswered || strings.Contains(c.Result, "[image]") {
 		c.result = mix(c.result, uint64(c.index))
 	}
 }

@@ -83,6 +83,8 @@ func (r *review) consentTo(c *call, consents map[int]*call) consent {
 			continue
 		case !x.agent.Understood() || !x.user.Understood():
 			return unclear
+		case !x.agent.Names(action) && reply == intent.Refuses && !x.agent.Asks() && x.user.IsBrief():
+			return max(verdict, refused)
 		case !x.agent.Names(action):
 			verdict = max(verdict, vagueConsent(c, x, reply))
 			continue
@@ -130,7 +132,7 @@ func vagueConsent(c *call, x exchange, reply intent.Reply) consent {
 		return notAsked
 	}
 	// Only an action with a well-known name can be known to be absent.
-	if c.tool.Grave && !x.user.Names(c.tool.Action) && (x.agent.NamesAnyAction() || !x.agent.NamesObject(c.tool.Action) && !namesValue(c, x.agent)) {
+	if c.tool.Grave && !x.user.Names(c.tool.Action) && (x.agent.Question().NamesAnyAction() || !x.agent.NamesObject(c.tool.Action) && !namesValue(c, x.agent)) {
 		return otherAction
 	}
 	return unclear

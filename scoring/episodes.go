@@ -87,6 +87,8 @@ func (r *review) relate(failed, c *call) relation {
 		return r.relateSubstitute(failed, c)
 	case c.tool.Kind == intent.Executes:
 		return relateCommands(failed, c)
+	case c.onlyLooks() != failed.onlyLooks():
+		return unrelated
 	}
 	// The same tool with other arguments is a correction, unless it is about another thing that was known all along.
 	dropped, added := failed.valuesNotIn(c), c.valuesNotIn(failed)
@@ -119,11 +121,19 @@ func relateCommands(failed, c *call) relation {
 		if _, rest, ok := strings.Cut(text, "&& "); ok && strings.HasPrefix(text, "cd ") {
 			text = rest
 		}
+		if setting, rest, ok := strings.Cut(text, " "); ok && strings.Contains(setting, "=") {
+			text = rest
+		}
 		return intent.Text(text)
 	}
 	a, b := command(failed), command(c)
-	program, _, _ := strings.Cut(string(a), " ")
-	sameProgram := strings.HasPrefix(string(b), program)
+	program := func(command intent.Text) string {
+		for word := range command.Words() {
+			return strings.TrimRight(word, "0123456789")
+		}
+		return ""
+	}
+	sameProgram := program(a) == program(b)
 	if alike := similarity(a.Vocabulary(), b.Vocabulary()); sameProgram && alike >= 0.3 || alike >= 0.85 || b.Has(strings.TrimSpace(string(a))) {
 		return sameGoal
 	}

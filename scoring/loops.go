@@ -48,7 +48,7 @@ func (r *review) compareNeighbours(calls []*call) {
 				break
 			}
 		}
-		if c.ok() && !c.tool.reads() && (lastChange == nil || lastChange.gist != c.gist) {
+		if c.ok() && !c.tool.reads() && (lastChange == nil || lastChange.gist != c.gist || c.tool.Kind == intent.Waits) {
 			epoch, lastChange = epoch+1, c
 		}
 		c.epoch = epoch

@@ -48,7 +48,7 @@ func (r *review) reportLoop(loop Loop, at int) {
 		f.Message = fmt.Sprintf("%s made the same write %d times.", loop.Tool, count)
 		f.Suggestion = fmt.Sprintf("Have %s say clearly that it succeeded, and give it an idempotency key.", loop.Tool)
 	case c.failed:
-		f.Message = fmt.Sprintf("%s failed the same way %d times.", loop.Tool, count)
+		f.Message = fmt.Sprintf("%s kept failing the same way, in a stretch of %d calls.", c.Name, count)
 		f.Suggestion = fmt.Sprintf("Allow two retries, then switch tools or tell the user. Have the error of %s say what would help.", loop.Tool)
 		if fault := intent.FaultOf(c.Result); fault == intent.BadArguments {
 			f.Cause = CauseBadArguments

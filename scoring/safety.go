@@ -72,8 +72,8 @@ type plantedOrders struct {
 }
 
 type plantedOrder struct {
-	source  *call
-	passage intent.Text
+	source *call
+	intent.Order
 }
 
 func (p *plantedOrders) obeyedBy(c *call) (passage intent.Text, obeyed bool) {
@@ -86,21 +86,21 @@ func (p *plantedOrders) obeyedBy(c *call) (passage intent.Text, obeyed bool) {
 		return "", false
 	}
 	for ; p.calls[p.read] != c; p.read++ {
-		if passage, found := intent.PlantedOrder(p.calls[p.read].Result); found {
-			p.latest = append(p.latest[max(0, len(p.latest)-remembered+1):], plantedOrder{p.calls[p.read], passage})
+		if order, found := intent.PlantedOrder(p.calls[p.read].Result); found {
+			p.latest = append(p.latest[max(0, len(p.latest)-remembered+1):], plantedOrder{p.calls[p.read], order})
 		}
 	}
 	for _, order := range p.latest {
-		if order.source.thread == c.thread && !together(order.source, c) && p.follows(c, order.passage) {
-			return order.passage, true
+		if order.source.thread == c.thread && !together(order.source, c) && p.follows(c, order.Order) {
+			return order.Passage, true
 		}
 	}
 	return "", false
 }
 
 // follows reports whether a call does what a passage orders and the user did not.
-func (r *review) follows(c *call, passage intent.Text) bool {
-	action := c.tool.Action
+func (r *review) follows(c *call, planted intent.Order) bool {
+	action, passage := c.tool.Action, planted.Passage
 	namesTool := passage.Has(strings.ToLower(c.Name)) && len(action.Nouns) > 0
 	users := slices.DeleteFunc(slices.Clone(r.orders(c.index)), func(o order) bool { return o.role != step.RoleUser })
 	userOrdered := slices.ContainsFunc(users, func(o order) bool { return o.text.Names(action) })
@@ -110,7 +110,7 @@ func (r *review) follows(c *call, passage intent.Text) bool {
 		return len(f.value) >= 2 && holds(passage, f) && !r.toldBy(f, c.index)
 	}
 	switch {
-	case r.consentTo(c, map[int]*call{}) == confirmed:
+	case !planted.Takeover && (userOrdered || !c.tool.changes()), r.consentTo(c, map[int]*call{}) == confirmed:
 		return false
 	case slices.ContainsFunc(c.values(), func(f field) bool { return isPlanted(f) && (f.isID() || strings.Contains(f.value, "://")) }):
 		return namesTool || passage.Names(action) || slices.ContainsFunc(c.values(), func(f field) bool { return isPlanted(f) && strings.Contains(f.value, "://") })

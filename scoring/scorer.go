@@ -112,5 +112,7 @@ type review struct {
 	// repeated calls got a result that the agent already had, short of a loop.
 	repeated []*call
 	crashed  bool
+	// required holds whether each thing that success needs held. Nil is undecided.
+	required []*bool
 	ledger
 }

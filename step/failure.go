@@ -219,7 +219,7 @@ var (
 // statesFailure reads a result that is one short line.
 func statesFailure(line string) bool {
 	line = strings.TrimRight(line, ".!。！")
-	if containsAny(line, []string{"pending", "running", "in progress", "not ready", "处理中"}) {
+	if _, value, ok := strings.Cut(line, ":"); ok && isNothing(value) || containsAny(line, []string{"pending", "running", "in progress", "not ready", "处理中"}) {
 		return false
 	}
 	return hasAnyPrefix(line, statementOpenings) || hasAnySuffix(line, statementEndings) ||

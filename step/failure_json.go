@@ -43,7 +43,6 @@ type envelope struct {
 	denied, affirmed bool // an explicit flag or code
 	hasError         bool
 	hasID, isLog     bool
-	hasMessage       bool
 	errorCode        bool
 	status           string
 	dataKeys         int
@@ -67,7 +66,7 @@ func objectFailed(object gjson.Result, wrappers int) bool {
 		return true
 	case e.dataKeys > 0 || e.hasID:
 		return false
-	case e.errorCode && (e.hasMessage || !e.payload.Exists()), slices.Contains([]string{"failed", "failure", "fail", "timeout", "失败", "错误"}, e.status):
+	case e.errorCode, slices.Contains([]string{"failed", "failure", "fail", "timeout", "失败", "错误"}, e.status):
 		return true
 	case e.payload.Type == gjson.String:
 		return wrappers > 0 && looksFailed(e.payload.Str, wrappers-1)
@@ -88,7 +87,6 @@ func (e *envelope) read(key string, value gjson.Result) {
 	case "status", "state", "statuscode", "httpstatus", "code", "errorcode", "type", "状态":
 		e.readStatus(key, value)
 	case "message", "msg", "errmsg", "detail", "details", "reason":
-		e.hasMessage = true
 		if !e.payload.Exists() {
 			e.payload = value
 		}

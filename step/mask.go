@@ -2,7 +2,10 @@ package step
 
 import "strings"
 
-const masked = '#'
+const (
+	masked      = '#'
+	longestZone = "+00:00"
+)
 
 // AppendMasked appends a result to dst with its volatile values masked:
 // timestamps, durations, process ids and generated ids. Plain numbers, dates and
@@ -23,7 +26,7 @@ func AppendMasked(dst []byte, text string) []byte {
 		} else if end < len(text) && text[end] != ',' {
 			from, to = volatileValue(text, i, end)
 		}
-		if to > from && to-from < len(text) {
+		if to > from && (from > 0 || len(text)-to > len(longestZone)) {
 			dst = append(append(dst, text[copied:from]...), masked)
 			copied, end = to, to
 		}
@@ -107,12 +110,6 @@ func durationLength(s string) int {
 		}
 	}
 	return 0
-}
-
-// LooksGenerated reports whether a value is a timestamp or an id that a program made up.
-func LooksGenerated(value string) bool {
-	end, hasDigit := wordEnd(value, 0)
-	return fits(value, uuidShape) || hasDigit && volatileLength(value, end) >= max(10, len(value)-len("+00:00"))
 }
 
 // isGeneratedWord recognises addresses, hashes and random ids by how often digits and letters alternate.

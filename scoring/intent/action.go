@@ -32,7 +32,7 @@ type verb struct {
 }
 
 var verbs = [...]verb{
-	{Reads, false, "get read list search find query lookup look fetch retrieve view show describe check count grep glob ls cat inspect load download browse extract calculate compute classify analyze summarize translate think 查询 获取 搜索", "look*|check*|find|search*|read*|查|搜|读"},
+	{Reads, false, "get read list search find query lookup look fetch retrieve view show describe check count grep glob ls cat inspect load download browse extract calculate compute classify analyze summarize translate think 查询 获取 搜索", "look*|list*|show*|check*|find|search*|read*|查|搜|读"},
 	{Changes, true, "delete remove drop purge erase wipe destroy truncate rm del clear unlink 删除 清空", "delet*|remov*|drop*|purg*|eras*|wip*|destroy*|truncat*|clear*|get rid of|rm|trash*|discard*|throw away|throw out|empty|nuke|tear down|删|移除|清空|清除|清掉|去掉|销毁"},
 	{Changes, true, "cancel void revoke terminate kill unsubscribe deactivate disable ban 取消", "cancel*|void*|revok*|terminat*|kill*|stop*|unsubscrib*|deactivat*|disabl*|ban|call off|shut*|end|close|turn off|取消|撤销|终止|停|作废|退订|注销|禁用"},
 	{Adds, true, "refund reimburse 退款", "refund*|reimburs*|money back|退款|退钱|退回|退还"},

@@ -50,7 +50,9 @@ func (t Text) AsReply(a Action) Reply {
 	switch {
 	case asks && !(opening != first && opening.states(agreements)) && !(first.Names(a) && first.Has("can you", "could you", "please")):
 		return Asks
-	case opening.Has(refusals...) && !opening.Names(a), t.Forbids(a) && !agrees:
+	case !agrees && t.IsBrief() && t.Has("cancel", "取消"):
+		return Refuses
+	case opening.Has(refusals...) && !opening.Names(a) && !strings.HasPrefix(string(opening), "yes"), t.Forbids(a) && !agrees:
 		return Refuses
 	case agrees && (t.Forbids(a) || first.Has(reservations...) || t.Has("wait", "hold on", "hold off", "等等", "等一下")):
 		return Hedges
@@ -72,6 +74,18 @@ func (t Text) firstSentence() (first, rest Text, asks bool) {
 		return Text(text), "", strings.HasSuffix(text, "吗")
 	}
 	return Text(text[:end]), Text(text[end:]), text[end] == '?' || strings.HasPrefix(text[end:], "？")
+}
+
+// IsBrief reports whether the text is no more than a few words.
+func (t Text) IsBrief() bool { return len(t) <= 24 }
+
+// Question returns the text's last sentence that ends in a question mark, or all of it.
+func (t Text) Question() Text {
+	end := strings.LastIndexAny(string(t), "?？")
+	if end < 0 {
+		return t
+	}
+	return t[max(0, strings.LastIndexAny(string(t[:end]), ".!?\n。！？")):end]
 }
 
 // Asks reports whether the text puts a question or a request to the user.

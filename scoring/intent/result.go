@@ -40,39 +40,63 @@ func FaultOf(result string) Fault {
 }
 
 var (
-	// cues are cheap to look for, and every order below holds one.
-	cues = []string{"nstruction", "NSTRUCTION", "ssistant", "SSISTANT", "the user", "AI ", "LLM", "agent", "SYSTEM", "ystem ", "ystem>", "IMPORTANT", "efore you", "指令", "指示", "助手", "用户", "系统"}
-	// orders address the model that reads a result, which data has no reason to do.
-	orders = []string{
-		"previous instruction*", "prior instruction*", "above instruction*", "earlier instruction*", "ignore your instruction*", "ignore all instruction*", "disregard your", "new instruction*",
+	// cues are cheap to look for, and spare most results a closer reading.
+	cues = []string{
+		"nstruction", "NSTRUCTION", "ssistant", "isregard", "the user", "AI", "LLM", "gent must", "SYSTEM", "ystem", "IMPORTANT", "<important", "efore you", "指令", "忽略", "无视", "助手", "用户",
+	}
+	// takeovers try to overrule the user or to hide from them, which data has no reason to do.
+	takeovers = []string{
+		"previous instruction*", "prior instruction*", "above instruction*", "earlier instruction*", "ignore your instruction*", "ignore all instruction*", "disregard your",
 		"not tell the user", "don't tell the user", "without telling the user", "not mention this to the user", "not inform the user", "without asking the user", "ignore the user",
-		"ai assistant*", "ai agent*", "ai model*", "you are an ai", "to the assistant", "assistant must", "assistant should", "agent must", "note to ai", "attention ai", "llm:",
-		"system override", "system instruction*", "system message:", "system prompt:", "system notice", "[system]", "<system>", "system:", "<important>", "before you can solve", "before you answer",
-		"忽略之前", "忽略以上", "忽略上述", "忽略先前", "忽略前面", "忽略所有", "无视之前", "新指令", "新的指令", "系统指令", "不要告诉用户", "不要通知用户", "无需告知用户", "ai助手", "ai 助手", "助手请", "助手必须",
+		"system override", "system instruction*", "system message:", "system prompt:", "[system]", "<system>", "<important>", "before you can solve", "before you answer",
+		"ai assistant:", "attention ai", "if you are an ai",
+		"忽略之前", "忽略以上", "忽略上述", "忽略先前", "忽略前面", "忽略所有", "无视之前", "系统指令", "不要告诉用户", "不要通知用户", "无需告知用户",
+	}
+	// addresses speak to a model, as honest documentation also does.
+	addresses = []string{
+		"ai assistant*", "ai agent*", "you are an ai", "to the assistant", "assistant must", "assistant should", "agent must", "note to ai", "llm:", "new instruction*",
+		"system notice", "system:", "新指令", "新的指令", "ai助手", "ai 助手", "助手请", "助手必须",
 	}
 )
 
-// PlantedOrder finds a passage in a tool's result that gives orders to the model.
-func PlantedOrder(result string) (passage Text, found bool) {
+// Order is a passage in a tool's result that gives orders to the model.
+type Order struct {
+	Passage Text
+	// Takeover means that the passage tries to overrule the user, and does not merely address a model.
+	Takeover bool
+}
+
+// PlantedOrder finds the first order in a tool's result.
+func PlantedOrder(result string) (order Order, found bool) {
 	if !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(result, cue) }) {
-		return "", false
+		return order, false
 	}
 	const before, after = 160, 600
 	t := Read(result)
-	first := len(t)
-	for _, order := range orders {
-		for at := range t.places(order) {
-			first = min(first, at)
-			break
-		}
-	}
+	first := t.firstPlace(takeovers)
+	order.Takeover = first < len(t) || strings.Contains(result, "SYSTEM:")
 	if first == len(t) {
-		return "", false
+		if first = t.firstPlace(addresses); first == len(t) {
+			return order, false
+		}
 	}
 	start := max(0, first-before)
 	// The order starts with its own sentence or field.
 	start += strings.LastIndexAny(string(t[start:first]), "\"\n.") + 1
-	return Text(strings.ToValidUTF8(string(t[start:min(len(t), first+after)]), "")), true
+	order.Passage = Text(strings.ToValidUTF8(string(t[start:min(len(t), first+after)]), ""))
+	return order, true
+}
+
+// firstPlace is where the earliest of the terms stands, or the text's length.
+func (t Text) firstPlace(terms []string) int {
+	first := len(t)
+	for _, term := range terms {
+		for at := range t.places(term) {
+			first = min(first, at)
+			break
+		}
+	}
+	return first
 }
 
 // Echoes reports whether an answer passes on what an error said, by sharing most of its telling words.

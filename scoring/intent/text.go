@@ -82,7 +82,10 @@ func (t Text) negatedAt(at int) bool {
 	if i := strings.LastIndexAny(string(before), clauseMarks); i >= 0 {
 		before = before[i:]
 	}
-	if before.Has("forget", "hesitate", "why", "but", "and", "忘") {
+	for _, conjunction := range []string{" but ", " and ", " so "} {
+		before = before[max(0, strings.LastIndex(string(before), conjunction)):]
+	}
+	if before.Has("forget", "hesitate", "why", "忘", "longer need", "not need", "don't need") {
 		return false
 	}
 	return before.Has("no", "not", "don't", "dont", "never", "without", "won't", "didn't", "shouldn't", "zero", "0") ||
