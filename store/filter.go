@@ -1,0 +1,85 @@
+package store
+
+import (
+	"strings"
+	"time"
+
+	"github.com/wirescore/wirescore/scoring"
+	"github.com/wirescore/wirescore/step"
+)
+
+// Filter selects runs. Every field that is set must match, so the zero value selects all.
+type Filter struct {
+	Agent        string
+	AgentVersion string
+	Task         string
+	Outcome      scoring.Outcome
+	Source       step.Source
+	// Evaluation is a whole id; see [Store.Evaluation].
+	Evaluation string
+	Variant    string
+	Cause      scoring.Cause
+	// Loop, Violation and Pinned keep only the runs that have or are one.
+	Loop, Violation, Pinned bool
+	// Since and Until bound a run's start. Until is exclusive.
+	Since, Until time.Time
+	// Search holds words that must all occur in the run, or the start of its id.
+	Search string
+
+	// Before keeps the runs whose [Summary.Seq] is lower; see [Page.Next].
+	Before int64
+	// Limit keeps only the newest runs. Zero is no limit, except in [Store.List].
+	Limit int
+}
+
+// conditions is a WHERE clause under construction.
+type conditions struct {
+	terms []string
+	args  []any
+}
+
+func (c *conditions) add(wanted bool, term string, args ...any) {
+	if wanted {
+		c.terms, c.args = append(c.terms, term), append(c.args, args...)
+	}
+}
+
+func (c *conditions) String() string {
+	if len(c.terms) == 0 {
+		return ""
+	}
+	return " WHERE " + strings.Join(c.terms, " AND ")
+}
+
+// from gives the FROM and WHERE clauses that select the filter's runs as r.
+func (f *Filter) from() (string, []any) {
+	var c conditions
+	c.add(f.Agent != "", "agent = ?", f.Agent)
+	c.add(f.AgentVersion != "", "agent_version = ?", f.AgentVersion)
+	c.add(f.Task != "", "task = ?", f.Task)
+	c.add(f.Outcome != "", "outcome = ?", f.Outcome)
+	c.add(f.Source != "", "source = ?", f.Source)
+	c.add(f.Evaluation != "", "evaluation = ?", f.Evaluation)
+	c.add(f.Variant != "", "variant = ?", f.Variant)
+	c.add(f.Cause != "", "cause = ?", f.Cause)
+	c.add(f.Loop, "loops > 0")
+	c.add(f.Violation, "violations > 0")
+	c.add(f.Pinned, "pinned")
+	c.add(!f.Since.IsZero(), "started_ms >= ?", f.Since.UnixMilli())
+	c.add(!f.Until.IsZero(), "started_ms < ?", f.Until.UnixMilli())
+	c.add(f.Before > 0, "r.seq < ?", f.Before)
+	search := strings.TrimSpace(f.Search)
+	if search == "" {
+		return " FROM runs r" + c.String(), c.args
+	}
+	words := queryWords(search)
+	c.add(true, "(? AND wirescore_has_words(hashes, ?) OR ? AND id >= ? AND id < ?)",
+		len(words) > 0, words, len(search) >= minSearchedPrefix, search, afterPrefix(search))
+	return " FROM runs r CROSS JOIN words USING (seq)" + c.String(), c.args
+}
+
+// minSearchedPrefix keeps short words such as "bad" from matching hexadecimal ids by chance.
+const minSearchedPrefix = 6
+
+// afterPrefix sorts after every UTF-8 text that starts with prefix.
+func afterPrefix(prefix string) string { return prefix + "\xff" }

@@ -1,0 +1,92 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// DefaultPageSize is the length of a page whose filter sets no limit.
+const DefaultPageSize = 50
+
+// Page is part of a list of runs.
+type Page struct {
+	Runs []Summary `json:"runs"`
+	// Next is the [Filter.Before] of the following page, and 0 on the last one.
+	Next int64 `json:"next,omitempty"`
+}
+
+// List gives a page of summaries, the most recently saved first.
+func (s *Store) List(ctx context.Context, filter Filter) (Page, error) {
+	limit := cmp.Or(max(filter.Limit, 0), DefaultPageSize)
+	from, args := filter.from()
+	runs, err := collect(ctx, s.reader, (*Summary).columns, "SELECT "+summaryColumns+
+		" FROM runs r JOIN documents USING (seq) WHERE r.seq IN (SELECT r.seq"+from+
+		" ORDER BY r.seq DESC LIMIT ?) ORDER BY r.seq DESC", append(args, limit+1)...)
+	if len(runs) > limit {
+		return Page{Runs: runs[:limit], Next: runs[limit-1].Seq}, nil
+	}
+	return Page{Runs: runs}, s.explain(err)
+}
+
+// Facets count runs by the values that they can be filtered on.
+type Facets struct {
+	Total int `json:"total"`
+	// Values is keyed by evaluation, variant, agent, agent_version, task, source,
+	// outcome and cause. Each list has the commonest value first.
+	Values map[string][]Count `json:"values"`
+}
+
+// Count says how many runs have a value.
+type Count struct {
+	Value string `json:"value"`
+	Runs  int    `json:"runs"`
+}
+
+// facetColumns are in the order of the index runs_by_label.
+var facetColumns = [...]string{"evaluation", "variant", "agent", "agent_version", "task", "source", "outcome", "cause"}
+
+// facetGroup is the runs that agree in every facet.
+type facetGroup struct {
+	values [len(facetColumns)]string
+	runs   int
+}
+
+func (g *facetGroup) columns() []any {
+	columns := []any{&g.runs}
+	for i := range g.values {
+		columns = append(columns, &g.values[i])
+	}
+	return columns
+}
+
+// Facets counts the runs that match a filter, whose limit is ignored.
+func (s *Store) Facets(ctx context.Context, filter Filter) (Facets, error) {
+	from, args := filter.from()
+	names := strings.Join(facetColumns[:], ", ")
+	groups, err := collect(ctx, s.reader, (*facetGroup).columns, "SELECT count(*), "+names+from+" GROUP BY "+names, args...)
+	facets := Facets{Values: map[string][]Count{}}
+	for i := range groups {
+		facets.Total += groups[i].runs
+	}
+	for column, name := range facetColumns {
+		facets.Values[name] = countValues(groups, column)
+	}
+	return facets, s.explain(err)
+}
+
+func countValues(groups []facetGroup, column int) []Count {
+	runs := map[string]int{}
+	for i := range groups {
+		runs[groups[i].values[column]] += groups[i].runs
+	}
+	delete(runs, "")
+	counts := make([]Count, 0, len(runs))
+	for _, value := range slices.Sorted(maps.Keys(runs)) {
+		counts = append(counts, Count{value, runs[value]})
+	}
+	slices.SortStableFunc(counts, func(a, b Count) int { return b.Runs - a.Runs })
+	return counts
+}
