@@ -2,6 +2,8 @@
 // agent runs. It passes spans on at once and adds one verdict span a run.
 package processor
 
+//go:generate go tool -modfile ../tools/go.mod mdatagen metadata.yaml
+
 import (
 	"context"
 
@@ -9,12 +11,13 @@ import (
 	"go.opentelemetry.io/collector/consumer"
 	otelprocessor "go.opentelemetry.io/collector/processor"
 
+	"github.com/wirescore/wirescore/processor/internal/metadata"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/step"
 )
 
 // Type is the processor's name in a Collector's configuration.
-var Type = component.MustNewType("wirescore")
+var Type = metadata.Type
 
 // Sink is an extension that receives scored runs whole. Content goes this way,
 // and not down the pipeline, so that adding an exporter never discloses it.
@@ -43,7 +46,7 @@ func NewFactoryWith(hooks Hooks) otelprocessor.Factory {
 	create := func(_ context.Context, settings otelprocessor.Settings, config component.Config, next consumer.Traces) (otelprocessor.Traces, error) {
 		return newRunProcessor(settings, config.(*Config), hooks, next)
 	}
-	return otelprocessor.NewFactory(Type, defaultConfig, otelprocessor.WithTraces(create, component.StabilityLevelBeta))
+	return otelprocessor.NewFactory(Type, defaultConfig, otelprocessor.WithTraces(create, metadata.TracesStability))
 }
 
 type thisProcessKey struct{}

@@ -3,6 +3,8 @@
 // page can send to a loopback port.
 package accessextension
 
+//go:generate go tool -modfile ../../tools/go.mod mdatagen metadata.yaml
+
 import (
 	"context"
 	"crypto/sha256"
@@ -18,10 +20,12 @@ import (
 	"go.opentelemetry.io/collector/extension"
 	"go.opentelemetry.io/collector/extension/extensionauth"
 	"go.opentelemetry.io/collector/extension/extensionmiddleware"
+
+	"github.com/wirescore/wirescore/collector/accessextension/internal/metadata"
 )
 
 // Type is the extension's name in a Collector's configuration.
-var Type = component.MustNewType("wirescore_access")
+var Type = metadata.Type
 
 // Config configures the extension.
 type Config struct {
@@ -34,7 +38,7 @@ func NewFactory() extension.Factory {
 	create := func(_ context.Context, _ extension.Settings, config component.Config) (extension.Extension, error) {
 		return &access{token: string(config.(*Config).Token)}, nil
 	}
-	return extension.NewFactory(Type, func() component.Config { return &Config{} }, create, component.StabilityLevelBeta)
+	return extension.NewFactory(Type, func() component.Config { return &Config{} }, create, metadata.ExtensionStability)
 }
 
 type access struct {

@@ -1,6 +1,8 @@
 // Package metricsexporter turns verdict spans into Prometheus metrics.
 package metricsexporter
 
+//go:generate go tool -modfile ../../tools/go.mod mdatagen metadata.yaml
+
 import (
 	"context"
 	"errors"
@@ -17,12 +19,13 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/wirescore/wirescore/collector/accessextension"
+	"github.com/wirescore/wirescore/collector/metricsexporter/internal/metadata"
 	"github.com/wirescore/wirescore/processor/spans"
 	"github.com/wirescore/wirescore/processor/verdict"
 )
 
 // Type is the exporter's name in a Collector's configuration.
-var Type = component.MustNewType("wirescore_metrics")
+var Type = metadata.Type
 
 // Option adapts the factory to a program that embeds the Collector.
 type Option func(*metricsExporter)
@@ -44,7 +47,7 @@ func NewFactory(options ...Option) exporter.Factory {
 			exporterhelper.WithStart(e.start), exporterhelper.WithShutdown(e.shutdown),
 			exporterhelper.WithTimeout(exporterhelper.TimeoutConfig{}), exporterhelper.WithCapabilities(consumer.Capabilities{}))
 	}
-	return exporter.NewFactory(Type, func() component.Config { return defaultConfig() }, exporter.WithTraces(create, component.StabilityLevelBeta))
+	return exporter.NewFactory(Type, func() component.Config { return defaultConfig() }, exporter.WithTraces(create, metadata.TracesStability))
 }
 
 // Handler serves a registry with exemplars, which need the OpenMetrics format.

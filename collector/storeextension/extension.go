@@ -2,6 +2,8 @@
 // sink of the wirescore processor.
 package storeextension
 
+//go:generate go tool -modfile ../../tools/go.mod mdatagen metadata.yaml
+
 import (
 	"context"
 	"errors"
@@ -12,13 +14,14 @@ import (
 	"go.opentelemetry.io/collector/extension"
 	"go.uber.org/zap"
 
+	"github.com/wirescore/wirescore/collector/storeextension/internal/metadata"
 	"github.com/wirescore/wirescore/processor"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/store"
 )
 
 // Type is the extension's name in a Collector's configuration.
-var Type = component.MustNewType("wirescore_store")
+var Type = metadata.Type
 
 // Config configures the extension.
 type Config struct {
@@ -63,7 +66,7 @@ func NewFactoryWith(hooks Hooks) extension.Factory {
 	create := func(_ context.Context, settings extension.Settings, config component.Config) (extension.Extension, error) {
 		return &storeExtension{config: config.(*Config), hooks: hooks, logger: settings.Logger, wake: make(chan struct{}, 1)}, nil
 	}
-	return extension.NewFactory(Type, defaults, create, component.StabilityLevelBeta)
+	return extension.NewFactory(Type, defaults, create, metadata.ExtensionStability)
 }
 
 type storeExtension struct {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/wirescore/wirescore/processor/assemble"
 	"github.com/wirescore/wirescore/processor/foreign"
+	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/step"
 )
 
@@ -105,7 +106,7 @@ func TestEveryDialectTellsTheSameStory(t *testing.T) {
 		"OpenInference": {
 			attrs{"openinference.span.kind": "LLM", "llm.input_messages.0.message.role": "user", "llm.input_messages.0.message.contents.0.message_content.text": "Open?",
 				"llm.output_messages.0.message.tool_calls.0.tool_call.function.name": "get", "llm.output_messages.0.message.tool_calls.0.tool_call.function.arguments": `{"id":1}`},
-			attrs{"openinference.span.kind": "TOOL", "tool.name": "get", "input.value": `{"args":[],"kwargs":{"id":1}}`,
+			attrs{"openinference.span.kind": "TOOL", "tool.name": "get", "input.value": `{"args":[1],"kwargs":{}}`, "tool.parameters": `{"id":{}}`,
 				"output.value": `{"type":"tool","data":{"content":"Error: timeout","tool_call_id":"c"}}`},
 			attrs{"openinference.span.kind": "LLM", "output.value": `{"choices":[{"message":{"role":"assistant","content":"Unknown."}}]}`,
 				"input.value": `{"messages":[{"role":"user","content":"Open?"},{"role":"tool","content":"Error: timeout"}]}`},
@@ -210,6 +211,24 @@ func TestEarlierTurnsAreContext(t *testing.T) {
 	assert.Equal(t, []string{"llm 1 user=yes >", "llm 2 user=yes >"}, story(run))
 	assert.Len(t, run.Context, 2)
 	assert.Equal(t, "c1", run.ConversationID)
+}
+
+func TestCallsWithoutContentAreNoLoop(t *testing.T) {
+	var calls []span
+	for i := range byte(6) {
+		calls = append(calls, span{i + 1, 0, 2 * i, 2*i + 1, tool("search", "")})
+	}
+	doc := new(scoring.Scorer).Score(build(t, calls...), nil)
+	assert.True(t, doc.ContentOmitted)
+	assert.Empty(t, doc.Scorecard.Loops)
+}
+
+func TestAFinalAnswerIsNoToolUse(t *testing.T) {
+	request := span{1, 0, 1, 2, chat(1, "output.value", `{"tool_calls":[{"id":"c","name":"final_answer","arguments":{"answer":"Open."}}]}`)}
+	for _, run := range []step.Run{build(t, request), build(t, request, span{2, 0, 3, 4, tool("final_answer", "c")})} {
+		assert.Equal(t, []string{"llm 1 >", `final_answer{"answer":"Open."} ok:`}, story(run))
+		assert.Zero(t, new(scoring.Scorer).Score(run, nil).Scorecard.ToolCalls)
+	}
 }
 
 func TestARepeatedHistoryIsHeldOnce(t *testing.T) {

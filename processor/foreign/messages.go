@@ -99,7 +99,8 @@ func readMessage(fields object, role step.Role) step.Message {
 func settleResult(m *step.Message, callID, name string) {
 	observation := m.Role == step.RoleUser && (strings.HasPrefix(m.Text, "Observation:") || strings.HasPrefix(m.Text, "Call id:"))
 	if (m.Role == step.RoleTool || observation) && len(m.ToolResults) == 0 {
-		m.ToolResults = []step.ToolResult{{CallID: callID, Name: name, Content: m.Text}}
+		content := strings.TrimSpace(strings.TrimPrefix(m.Text, "Observation:"))
+		m.ToolResults = []step.ToolResult{{CallID: callID, Name: name, Content: content}}
 		m.Role, m.Text = step.RoleTool, ""
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wirescore/wirescore/scoring/intent"
 	"github.com/wirescore/wirescore/step"
 )
 
@@ -203,9 +204,19 @@ func (b *builder) finish() step.Run {
 	for i := range b.run.Steps {
 		s := &b.run.Steps[i]
 		s.Sequence = i
-		if s.Kind == step.KindTool && s.Status == step.StatusOK && step.LooksFailed(s.Result) {
+		switch {
+		case s.Kind != step.KindTool || s.Status == step.StatusError:
+		case carriesAnswer(s.Name):
+			s.Status, s.Result = step.StatusOK, "" // any result only echoes the answer
+		case step.LooksFailed(s.Result):
 			s.Status, s.FailedBy = step.StatusError, step.FailedByWording
 		}
 	}
+	// Most libraries record content only when asked to.
+	b.run.ContentOmitted = !slices.ContainsFunc(b.run.Steps, func(s step.Step) bool {
+		return s.Text != "" || s.Input != nil || s.Result != "" || s.Arguments != nil && string(s.Arguments) != "{}"
+	})
 	return b.run
 }
+
+func carriesAnswer(tool string) bool { return strings.HasPrefix(tool, "final_") && intent.ActionOf(tool).Kind == intent.Answers }

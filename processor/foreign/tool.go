@@ -31,7 +31,7 @@ func readToolCall(span ptrace.Span, a attributes) (call step.Tool, failed bool) 
 		}
 	}
 	if arguments != "" {
-		call.Arguments = unwrapArguments(arguments)
+		call.Arguments = unwrapArguments(arguments, a.text("tool.parameters"))
 	}
 	call.Result = result
 	if value, ok := structured(result); ok {
@@ -48,21 +48,39 @@ func toolNameIn(spanName string) string {
 }
 
 // unwrapArguments takes a tool's arguments out of a record of the Python call that ran it.
-func unwrapArguments(text string) json.RawMessage {
+func unwrapArguments(text, parameters string) json.RawMessage {
 	value, _ := structured(text)
 	fields := object(value.Map())
 	switch {
 	case fields["input_str"].Exists():
 		return step.Arguments(fields.text("inputs", "input_str"))
 	case fields["args"].IsArray() && fields["kwargs"].IsObject():
-		if len(fields["args"].Array()) == 0 {
-			return json.RawMessage(fields["kwargs"].Raw)
-		}
-		if len(fields["kwargs"].Map()) == 0 && fields["args"].Get("#").Int() == 1 && fields["args"].Get("0").Type == gjson.JSON {
-			return json.RawMessage(fields["args"].Get("0").Raw)
+		if named, ok := nameArguments(fields["args"].Array(), fields["kwargs"], gjson.Parse(parameters)); ok {
+			return step.Arguments(named)
 		}
 	}
 	return step.Arguments(text)
+}
+
+// nameArguments gives positional arguments the names of the tool's parameters, in order.
+func nameArguments(positional []gjson.Result, keywords, parameters gjson.Result) (string, bool) {
+	if len(positional) == 1 && positional[0].IsObject() && len(keywords.Map()) == 0 {
+		return positional[0].Raw, true
+	}
+	if properties := parameters.Get("properties"); properties.IsObject() {
+		parameters = properties
+	}
+	var members []string
+	for name := range parameters.ForEach {
+		if len(members) < len(positional) && name.Type == gjson.String {
+			members = append(members, name.Raw+":"+positional[len(members)].Raw)
+		}
+	}
+	allNamed := len(members) == len(positional)
+	for name, value := range keywords.ForEach {
+		members = append(members, name.Raw+":"+value.Raw)
+	}
+	return "{" + strings.Join(members, ",") + "}", allNamed
 }
 
 // summarisesTools recognises the span in which ADK repeats a batch of parallel calls.
