@@ -40,9 +40,14 @@ func (a Access) BaseURL(target string) (string, error) {
 	if err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http" {
 		return "", fmt.Errorf("%q is no base URL: write one such as https://api.openai.com/v1", target)
 	}
-	labels := traffic.Credential{Identity: a.Identity, Token: a.Token}
 	_, rest, _ := strings.Cut(u.String(), "://")
-	return "http://" + a.host() + "/" + labels.Labels() + "/" + u.Scheme + "/" + rest, nil
+	return a.gateway() + "/" + u.Scheme + "/" + rest, nil
+}
+
+// gateway is the part of a base URL that comes before its target.
+func (a Access) gateway() string {
+	labels := traffic.Credential{Identity: a.Identity, Token: a.Token}
+	return "http://" + a.host() + "/" + labels.Labels()
 }
 
 func (a Access) host() string {
