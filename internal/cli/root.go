@@ -28,14 +28,19 @@ func Main() int {
 		return int(code)
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "wirescore:", terminal.SafeLines(err.Error()))
+		printError(err)
 		return 1
 	}
 	return 0
 }
 
+func printError(err error) {
+	fmt.Fprintln(os.Stderr, "wirescore:", terminal.SafeLines(err.Error()))
+}
+
 func newRoot() *cobra.Command {
 	a := &app{}
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "wirescore",
 		Short: "Score an unmodified AI agent from the wire",
@@ -55,11 +60,22 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 	a.addFlags(root)
 
 	addGroup(root, "Watch an agent",
+		a.demoCommand(),
+		a.runCommand(),
+		a.serveCommand(),
+		a.proxyCommand(),
+		a.envCommand(),
 		a.mcpCommand(),
+		a.scoreCommand(),
 	)
 	addGroup(root, "Evaluate on tasks")
-	addGroup(root, "Read the results")
-	addGroup(root, "Manage stored runs")
+	addGroup(root, "Read the results",
+		a.runsCommand(),
+		a.showCommand(),
+	)
+	addGroup(root, "Manage stored runs",
+		a.rescoreCommand(),
+	)
 	return root
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/wirescore/wirescore/scoring"
 )
 
@@ -32,16 +34,15 @@ func OutcomeStyle(outcome scoring.Outcome) Style {
 }
 
 // ShortID shortens a trace id, as git does a hash. Commands accept any unique prefix.
-func ShortID(id, traceID string) string {
-	const length = 12
-	if id == traceID && len(id) > length {
-		return id[:length]
+func ShortID(id string) string {
+	if _, err := trace.TraceIDFromHex(id); err == nil {
+		return id[:12]
 	}
 	return id
 }
 
 func runTitle(doc *scoring.Document) string {
-	parts := []string{"run " + ShortID(doc.ID, doc.TraceID)}
+	parts := []string{"run " + ShortID(doc.ID)}
 	if doc.Agent != "" {
 		parts = append(parts, "agent "+doc.Agent)
 	}
