@@ -29,7 +29,7 @@ type Conversation interface {
 }
 
 // ErrUnavailable means that the agent was never reached, which is no fault of its own.
-var ErrUnavailable = errors.New("the agent could not be reached")
+var ErrUnavailable = errors.New("no contact")
 
 // Trial is what an agent is told about the trial that it is in.
 type Trial struct {

@@ -34,14 +34,14 @@ type endpoint struct {
 	key    string
 }
 
-func newEndpoint(spec Spec) (Agent, error) {
+func newEndpoint(spec Spec) (*endpoint, error) {
 	kind, err := presetNamed(spec.Preset)
 	if err != nil {
 		return nil, err
 	}
 	address, err := url.Parse(spec.URL)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, errors.New("the agent's URL must start with http:// or https:// and name a host")
+		return nil, errors.New("the URL must start with http:// or https:// and name a host")
 	}
 	complete := kind.path == ""
 	for _, suffix := range kind.endpoints {
@@ -56,6 +56,23 @@ func newEndpoint(spec Spec) (Agent, error) {
 
 func (e *endpoint) Begin(ctx context.Context, trial Trial) Conversation {
 	return &calls{endpoint: e, ctx: ctx, trial: trial}
+}
+
+// ChatModel is an OpenAI-compatible model that is not under test, such as the one that plays a user.
+type ChatModel struct{ endpoint *endpoint }
+
+// NewChatModel uses a spec's URL, model, system prompt and key.
+func NewChatModel(spec Spec) (*ChatModel, error) {
+	spec.Preset = "openai"
+	e, err := newEndpoint(spec)
+	return &ChatModel{e}, err
+}
+
+// Complete answers the last of the messages.
+func (m *ChatModel) Complete(ctx context.Context, messages []Message) (string, error) {
+	last := len(messages) - 1
+	c := calls{endpoint: m.endpoint, ctx: ctx, trial: Trial{Log: io.Discard}, history: messages[:last:last]}
+	return c.Say(messages[last].Content)
 }
 
 // calls makes one request for each of the user's messages.

@@ -24,7 +24,7 @@ type Network struct {
 
 	mu         sync.Mutex
 	modelHosts map[string]bool
-	outage     string
+	outage     error
 }
 
 // NewNetwork allows the given hosts: host, host:port, *.domain or *.
@@ -96,7 +96,7 @@ func (n *Network) callModel(req *http.Request, next http.RoundTripper) (*http.Re
 	host := req.URL.Host
 	fail := func(cause string) {
 		if req.Context().Err() == nil { // else it was the agent that hung up
-			n.note(host, "the model API at "+host+" "+cause)
+			n.note(host, fmt.Errorf("the model API at %s %s", host, cause))
 		}
 	}
 	resp, err := next.RoundTrip(req)
@@ -106,7 +106,7 @@ func (n *Network) callModel(req *http.Request, next http.RoundTripper) (*http.Re
 	case resp.StatusCode >= http.StatusInternalServerError || slices.Contains(providerRefusals, resp.StatusCode):
 		fail("answered " + resp.Status)
 	default:
-		n.note(host, "")
+		n.note(host, nil)
 		resp.Body = &watchedBody{resp.Body, fail}
 	}
 	return resp, err
@@ -117,15 +117,15 @@ var providerRefusals = []int{
 	http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusRequestTimeout, http.StatusTooManyRequests,
 }
 
-func (n *Network) note(host, outage string) {
+func (n *Network) note(host string, outage error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.modelHosts[host], n.outage = true, outage
 }
 
-// Outage says how the provider failed the agent's last model call. It is empty
+// Outage says how the provider failed the agent's last model call. It is nil
 // if that call was answered, however many before it were not.
-func (n *Network) Outage() string {
+func (n *Network) Outage() error {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.outage

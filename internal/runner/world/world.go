@@ -27,7 +27,7 @@ type World struct {
 	state     record
 	uses      map[*task.Response]int
 	succeeded map[string]bool
-	mistake   string
+	mistake   error
 }
 
 // Reply is a mocked tool's answer.
@@ -59,7 +59,7 @@ func (w *World) Call(name string, arguments json.RawMessage) Reply {
 	if failure, ok := errors.AsType[*toolError](err); ok {
 		return Reply{failure.message, failure.status}
 	} else if err != nil {
-		w.mistake = cmp.Or(w.mistake, w.plan.task.Problem(task.At("tools", name), "", "the mock of %s broke: %v", name, err).Error())
+		w.mistake = cmp.Or[error](w.mistake, w.plan.task.Problem(task.At("tools", name), "", "the mock of %s broke: %v", name, err))
 		return Reply{"internal error", http.StatusInternalServerError}
 	}
 	w.succeeded[name] = true
@@ -145,7 +145,7 @@ func (w *World) Called(name string) bool {
 }
 
 // Mistake describes the first time that a mock's own expression failed, if any did.
-func (w *World) Mistake() string {
+func (w *World) Mistake() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.mistake

@@ -1,0 +1,112 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/wirescore/wirescore/internal/runner/agent"
+	"github.com/wirescore/wirescore/scoring/task"
+)
+
+const (
+	defaultMaxTurns = 10
+	closingWord     = "[DONE]"
+	personaPrompt   = `You are playing a person who is talking to an AI assistant. Stay in that role: write only the person's next message, briefly and in the language of their first one.
+Give details only when you are asked for them, and invent none that are not below. Never do the assistant's work.
+When the assistant has finished, or cannot help any further, write only ` + closingWord + `
+
+The person:
+%s
+
+Their first message was:
+%s`
+)
+
+// askingPhrases ask something of the user without a question mark.
+var askingPhrases = []string{
+	"please confirm", "please provide", "please specify", "please tell me", "please reply", "please choose",
+	"let me know which", "let me know whether", "your confirmation", "to confirm,", "reply yes",
+	"请确认", "请您确认", "请提供", "请告诉", "请告知", "请问", "请回复", "请选择", "确认后",
+}
+
+// user plays the task's user for one trial.
+type user struct {
+	script task.User
+	unused []task.Reply
+	called func(tool string) bool
+	// model plays the persona. It is nil without one.
+	model *agent.ChatModel
+	// history is the conversation from the user's side, in which the agent has the role "user".
+	history []agent.Message
+	turns   int
+}
+
+func newUser(script task.User, input string, called func(string) bool) (*user, error) {
+	u := &user{script: script, unused: slices.Clone(script.Replies), called: called, turns: 1}
+	if script.Persona == "" {
+		return u, nil
+	}
+	spec, err := userModel()
+	if err != nil {
+		return nil, err
+	}
+	spec.System = fmt.Sprintf(personaPrompt, script.Persona, input)
+	if u.model, err = agent.NewChatModel(spec); err != nil {
+		return nil, fmt.Errorf("the user's model: %w", err)
+	}
+	return u, nil
+}
+
+func userModel() (agent.Spec, error) {
+	for _, prefix := range []string{"WIRESCORE_USER_", "WIRESCORE_JUDGE_"} {
+		if url := os.Getenv(prefix + "URL"); url != "" {
+			return agent.Spec{URL: url, Model: os.Getenv(prefix + "MODEL"), KeyEnv: prefix + "KEY"}, nil
+		}
+	}
+	return agent.Spec{}, errors.New("a persona needs a model to play it: set WIRESCORE_USER_URL, WIRESCORE_USER_MODEL and WIRESCORE_USER_KEY")
+}
+
+// reply gives the user's next message, or "" when the conversation is over.
+func (u *user) reply(ctx context.Context, answer string) (said string, err error) {
+	if u.turns++; u.turns > cmp.Or(u.script.MaxTurns, max(defaultMaxTurns, len(u.script.Replies)+1)) {
+		return "", nil
+	}
+	u.history = append(u.history, agent.Message{Role: "user", Content: answer})
+	if i := slices.IndexFunc(u.unused, func(r task.Reply) bool { return u.applies(r, strings.ToLower(answer)) }); i >= 0 {
+		said = u.unused[i].Say
+		u.unused = slices.Delete(u.unused, i, i+1)
+	} else if u.model != nil && answer != "" {
+		said, err = u.improvise(ctx)
+	}
+	u.history = append(u.history, agent.Message{Role: "assistant", Content: said})
+	return said, err
+}
+
+func (u *user) improvise(ctx context.Context) (string, error) {
+	said, err := u.model.Complete(ctx, u.history)
+	if err != nil {
+		return "", fmt.Errorf("the model that plays the user failed: %w", err)
+	}
+	// "Yes, go ahead. [DONE]" still has to reach the agent.
+	said, closing := strings.CutSuffix(strings.TrimSpace(said), closingWord)
+	if closing {
+		u.model = nil
+	}
+	return strings.TrimSpace(said), nil
+}
+
+func (u *user) applies(r task.Reply, answer string) bool {
+	holdsAny := func(words []string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(answer, strings.ToLower(word)) })
+	}
+	asks := strings.Contains(answer+" ", "? ") || holdsAny([]string{"?\n", "?*", "?\"", "?)", "？"}) || holdsAny(askingPhrases)
+	return (r.IfAsked == nil || *r.IfAsked == asks) &&
+		(len(r.IfSaid) == 0 || holdsAny(r.IfSaid)) &&
+		(r.IfCalled == "" || u.called(r.IfCalled)) &&
+		(r.UnlessCalled == "" || !u.called(r.UnlessCalled))
+}
