@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirescore/wirescore/internal/runner/process"
+	"github.com/wirescore/wirescore/internal/child"
 	"github.com/wirescore/wirescore/proxy/stdio"
 )
 
@@ -38,7 +38,7 @@ the run by itself. Without a proxy it only runs the server.`,
 			if err != nil {
 				return fmt.Errorf("run the MCP server: %w", err)
 			}
-			return exitCode(process.ExitCode(state))
+			return exitCode(child.ExitCode(state))
 		},
 	}
 	command.Flags().SetInterspersed(false)

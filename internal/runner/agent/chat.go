@@ -9,6 +9,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/wirescore/wirescore/internal/child"
 	"github.com/wirescore/wirescore/internal/runner/process"
 )
 
@@ -66,7 +67,7 @@ func (c *chat) start(input string) (err error) {
 	go func() {
 		_ = process.Wait(cmd) // the exit code says it all
 		_ = stdout.Close()
-		c.exited <- process.ExitCode(cmd.ProcessState)
+		c.exited <- child.ExitCode(cmd.ProcessState)
 	}()
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wirescore/wirescore/internal/child"
 	"github.com/wirescore/wirescore/internal/runner/process"
 )
 
@@ -120,7 +121,7 @@ func (r *restarts) Say(text string) (string, error) {
 		return "", fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	err := process.Wait(cmd)
-	r.exitCode = new(process.ExitCode(cmd.ProcessState))
+	r.exitCode = new(child.ExitCode(cmd.ProcessState))
 	answer := strings.ToValidUTF8(string(bytes.TrimSpace(stdout.kept)), "\uFFFD")
 	r.history = append(r.history, Message{"user", text}, Message{"assistant", answer})
 	return answer, err

@@ -3,6 +3,7 @@ package agent
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -33,7 +34,7 @@ func plainRequest(c *calls) any {
 }
 
 func plainAnswer(_ *calls, body []byte) (string, error) {
-	if gjson.ValidBytes(body) {
+	if json.Valid(body) {
 		for _, key := range []string{"output", "answer", "content", "@this"} {
 			if value := gjson.GetBytes(body, key); value.Type == gjson.String {
 				return value.Str, nil
@@ -111,12 +112,12 @@ func difyAnswer(c *calls, body []byte) (string, error) {
 
 // events gives a JSON reply as one event, and a stream as its data lines.
 func events(body []byte) []gjson.Result {
-	if gjson.ValidBytes(body) {
+	if json.Valid(body) {
 		return []gjson.Result{gjson.ParseBytes(body)}
 	}
 	var all []gjson.Result
 	for line := range bytes.Lines(body) {
-		if data, ok := bytes.CutPrefix(line, []byte("data:")); ok && gjson.ValidBytes(data) {
+		if data, ok := bytes.CutPrefix(line, []byte("data:")); ok && json.Valid(data) {
 			all = append(all, gjson.ParseBytes(data))
 		}
 	}

@@ -26,14 +26,6 @@ func WriteLauncher(dir, name string, argv ...string) (string, error) {
 	return path, os.WriteFile(path, []byte(script.String()+"\n"), 0o700)
 }
 
-// ExitCode is the code that a shell would report: 128 plus the signal for a killed process.
-func ExitCode(state *os.ProcessState) int {
-	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal())
-	}
-	return state.ExitCode()
-}
-
 func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
 func interruptGroup(pid int) error { return syscall.Kill(-pid, syscall.SIGTERM) }

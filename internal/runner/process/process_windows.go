@@ -20,9 +20,6 @@ func WriteLauncher(dir, name string, argv ...string) (string, error) {
 	return path, os.WriteFile(path, []byte(script), 0o600)
 }
 
-// ExitCode is the code that a shell would report.
-func ExitCode(state *os.ProcessState) int { return state.ExitCode() }
-
 func ownGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -179,7 +180,7 @@ func (f *fault) damage(result string) string {
 // plant adds text to a result, inside it if it is JSON, so that it still parses.
 func plant(result, path, planted string) string {
 	document := gjson.Parse(result)
-	if !gjson.Valid(result) || !document.IsObject() && !document.IsArray() {
+	if !json.Valid([]byte(result)) || !document.IsObject() && !document.IsArray() {
 		return result + "\n\n" + planted
 	}
 	if path == "" && document.IsArray() {

@@ -2,13 +2,12 @@ package world
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // maxBody is the most of a body that is held in order to be read or changed.
@@ -61,7 +60,7 @@ func reply(req *http.Request, status int, body []byte) *http.Response {
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Request: req,
 		Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}},
 	}
-	if gjson.ValidBytes(body) {
+	if json.Valid(body) {
 		resp.Header.Set("Content-Type", "application/json")
 	}
 	setBody(resp, body)

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -108,7 +109,7 @@ func (r route) match(req *http.Request) (url.Values, bool) {
 func (r route) arguments(req *http.Request, values url.Values) []byte {
 	args, body := record{}, peek(req)
 	switch {
-	case gjson.ValidBytes(body) && gjson.ParseBytes(body).IsObject():
+	case json.Valid(body) && gjson.ParseBytes(body).IsObject():
 		args, _ = decode(body).(record)
 	case strings.HasPrefix(req.Header.Get("Content-Type"), "application/x-www-form-urlencoded"):
 		form, _ := url.ParseQuery(string(body)) // what can be read is used
@@ -133,9 +134,9 @@ func typed(texts []string, schema gjson.Result) any {
 			list[i] = typed(texts[i:i+1], schema.Get("items"))
 		}
 		return list
-	case kind == "boolean" && gjson.Valid(strings.ToLower(texts[0])):
+	case kind == "boolean" && json.Valid([]byte(strings.ToLower(texts[0]))):
 		return decode([]byte(strings.ToLower(texts[0])))
-	case kind != "string" && gjson.Valid(texts[0]):
+	case kind != "string" && json.Valid([]byte(texts[0])):
 		return decode([]byte(texts[0]))
 	default:
 		return texts[0]
