@@ -50,6 +50,7 @@ The exit code is 0 whatever the scores, and not if trials are missing.`,
 		},
 	}
 	f.register(command)
+	a.addRuleFlags(command)
 	return command
 }
 
@@ -69,8 +70,8 @@ func (f *evalFlags) register(command *cobra.Command) {
 	flags.StringSliceVar(&f.filter.Categories, "category", nil, "only tasks of this `category`")
 	flags.StringSliceVar(&f.filter.Difficulties, "difficulty", nil, "only tasks of this `tier`: easy, medium or hard")
 
-	flags.StringVar(&f.Agent, "agent", "", "the agent's `name` on its runs")
-	flags.StringVar(&f.AgentVersion, "agent-version", "", "the agent's `version` on its runs")
+	flags.StringVar(&f.Agent, "agent", "", "the agent's `name` (default: that of its script)")
+	flags.StringVar(&f.AgentVersion, "agent-version", "", "the agent's `version`")
 	flags.StringVar(&f.base.Dir, "dir", "", "run CMD in this `folder` instead of the trial's own")
 	flags.BoolVar(&f.base.Chat, "chat", false, "keep CMD running for all turns, with a JSON line for each message")
 	flags.StringVar(&f.base.URL, "url", "", "the agent's `URL`, in place of CMD; its key is $WIRESCORE_AGENT_KEY")
@@ -104,6 +105,9 @@ func (f *evalFlags) resolve(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	f.Suite, f.Bridge, f.Pause = args[0], []string{self, mockMCPCommandName}, 2*time.Second
+	if f.Agent == "" && len(f.base.Command) > 0 {
+		f.Agent = agentName(f.base.Command)
+	}
 	if f.proxy != "" && len(f.base.Command) == 0 && !cmd.Flags().Changed("parallel") {
 		f.Parallel = 1
 	}

@@ -79,7 +79,7 @@ func (s *evalScores) print(p *terminal.Printer) {
 	rows := [][]terminal.Cell{terminal.Cells(terminal.Dim, "", "passed", "score", "")}
 	for _, key := range slices.SortedFunc(maps.Keys(s.tasks), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
 		if t := s.tasks[key]; t.passed < t.trials {
-			rows = append(rows, t.cells(strings.TrimSpace(key[0]+" "+key[1]), t.problem))
+			rows = append(rows, t.cells(trialName(key[0], key[1]), t.problem))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.variants)) {
@@ -87,7 +87,7 @@ func (s *evalScores) print(p *terminal.Printer) {
 		if t.undecided > 0 {
 			note = fmt.Sprintf("%d undecided", t.undecided)
 		}
-		row := t.cells(strings.TrimSpace("all tasks "+name), note)
+		row := t.cells(trialName("all tasks", name), note)
 		row[0].Style = terminal.Bold
 		rows = append(rows, row)
 	}
@@ -167,3 +167,5 @@ func printCounts(p *terminal.Printer, title string, counts map[string]int) {
 		p.Linef("       and %d more", len(names)-most)
 	}
 }
+
+func trialName(task, variant string) string { return strings.TrimSpace(task + " " + variant) }

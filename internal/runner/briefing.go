@@ -27,14 +27,14 @@ func (t *trial) variables() []string {
 // briefing tells the agent how to reach the proxy and the mocked tools.
 func (t *trial) briefing(run *engine.Run) (agent.Trial, error) {
 	told := agent.Trial{
-		Run: run.ID, Task: t.task.ID, ProxyURL: run.Access.URL().String(),
+		Run: run.ID, Task: t.task.ID, ProxyURL: run.Access().URL().String(),
 		Dir: t.folder.work, Private: t.folder.private, Log: &t.log,
 	}
 	proxied, err := run.Environment()
 	if err != nil {
 		return told, err
 	}
-	if told.MCPURL, err = run.Access.BaseURL(world.MCPURL); err != nil {
+	if told.MCPURL, err = run.Access().BaseURL(world.MCPURL); err != nil {
 		return told, err
 	}
 	told.Env = slices.Concat(os.Environ(), proxied, t.variables(), []string{"WIRESCORE_MCP_URL=" + told.MCPURL})

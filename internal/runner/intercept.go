@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"sync"
 
+	"github.com/wirescore/wirescore/internal/engine"
 	"github.com/wirescore/wirescore/internal/runner/world"
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/scoring/task"
@@ -15,8 +16,7 @@ type Extension func(Attempt) (Attachment, error)
 
 // Attempt is one try at a trial.
 type Attempt struct {
-	// Run is the id that the attempt's traffic carries.
-	Run string
+	Run *engine.Run
 	step.Labels
 	Definition *task.Task
 	// Stem is a path without an extension, beside the log, for files that belong to the attempt.

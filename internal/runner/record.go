@@ -82,7 +82,7 @@ func (r *Runner) resume(ctx context.Context) (map[slot]bool, error) {
 			continue
 		}
 		done[slot{doc.Variant, doc.Task, *doc.Trial}] = true
-		if err := r.report(Result{Document: doc, Log: r.logPath(doc.ID, doc.Labels)}); err != nil {
+		if err := r.report(Result{Document: doc, Log: r.logPath(doc.TraceID, doc.Labels)}); err != nil {
 			return nil, err
 		}
 	}

@@ -80,7 +80,7 @@ func (r *Runner) attempt(ctx context.Context, j job) (result Result, err error) 
 	if err = errors.Join(err, closeErr); err != nil {
 		return result, err
 	}
-	result.Document, result.Log = doc, r.logPath(run.ID, t.labels)
+	result.Document, result.Log = doc, r.logPath(run.TraceID, t.labels)
 	return result, r.saveLog(result.Log, &t.log)
 }
 
@@ -116,7 +116,7 @@ func (t *trial) play(ctx context.Context, run *engine.Run) error {
 	if err != nil {
 		return err
 	}
-	attachments, err := t.attach(run.ID)
+	attachments, err := t.attach(run)
 	if err != nil {
 		return err
 	}
@@ -137,8 +137,8 @@ func (t *trial) play(ctx context.Context, run *engine.Run) error {
 	return err
 }
 
-func (t *trial) attach(run string) ([]Attachment, error) {
-	attempt := Attempt{Run: run, Labels: t.labels, Definition: t.task, Stem: strings.TrimSuffix(t.logPath(run, t.labels), ".log")}
+func (t *trial) attach(run *engine.Run) ([]Attachment, error) {
+	attempt := Attempt{Run: run, Labels: t.labels, Definition: t.task, Stem: strings.TrimSuffix(t.logPath(run.TraceID, t.labels), ".log")}
 	attachments := make([]Attachment, len(t.options.Extensions))
 	for i, extend := range t.options.Extensions {
 		var err error
