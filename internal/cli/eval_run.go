@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io"
 	"log/slog"
@@ -37,10 +36,13 @@ func (a *app) evaluate(cmd *cobra.Command, f *evalFlags) error {
 	if err != nil {
 		return err
 	}
-	// The agents have process groups of their own, so a terminal's signals reach only us.
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := untilSignal(cmd.Context())
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	// The agents have process groups of their own, so a closed terminal would not end them.
+	if !signal.Ignored(syscall.SIGHUP) {
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	}
 	record.progress.begin()
 	outcome, err := trials.Run(ctx, eng, record.add)
 	err = errors.Join(err, record.close(), eng.Shutdown(childDrain))
@@ -50,7 +52,7 @@ func (a *app) evaluate(cmd *cobra.Command, f *evalFlags) error {
 
 	p := terminal.NewPrinter(cmd.OutOrStdout())
 	record.scores.print(p)
-	record.notes.print(p, outcome)
+	record.notes.print(p, outcome, eng)
 	if record.notes.counted == outcome.Planned {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wirescore/wirescore/internal/engine"
 	"github.com/wirescore/wirescore/internal/runner"
 	"github.com/wirescore/wirescore/internal/terminal"
 	"github.com/wirescore/wirescore/scoring"
@@ -49,7 +50,7 @@ func (t *passTally) with(doc *scoring.Document) *passTally {
 		t.undecided++
 	}
 	if t.problem == "" && len(card.Findings) > 0 {
-		t.problem = terminal.ShortID(doc.ID, doc.TraceID) + "  " + card.Findings[0].Message
+		t.problem = terminal.ShortID(doc.ID) + "  " + card.Findings[0].Message
 	}
 	return t
 }
@@ -98,9 +99,9 @@ func (s *evalScores) print(p *terminal.Printer) {
 type evalNotes struct {
 	counted                           int
 	spoiled, reruns, refused, unfired map[string]int
-	// silent counts the trials in which no traffic was seen, and silentLog is the log of one.
-	silent    int
-	silentLog string
+	// silent counts the trials in which no traffic was seen, and lastSilent is one of them.
+	silent     int
+	lastSilent runner.Result
 }
 
 func newEvalNotes() *evalNotes {
@@ -129,18 +130,20 @@ func (n *evalNotes) add(result runner.Result) {
 		}
 	}
 	if len(result.Steps) == 0 {
-		n.silent, n.silentLog = n.silent+1, result.Log
+		n.silent, n.lastSilent = n.silent+1, result
 	}
 }
 
-func (n *evalNotes) print(p *terminal.Printer, outcome runner.Outcome) {
+func (n *evalNotes) print(p *terminal.Printer, outcome runner.Outcome, eng *engine.Engine) {
 	printCounts(p, "Spoiled by the environment and not counted; --resume tries them again:", n.spoiled)
 	printCounts(p, "Attempts that were spoiled and run again:", n.reruns)
 	printCounts(p, "Requests refused; let a real host through with --allow:", n.refused)
 	printCounts(p, "Trials in which a declared fault never fired:", n.unfired)
 	if n.silent > 0 {
-		p.Linef("\nNo model or tool call was seen in %s: the agent failed early, or went past the proxy. See\n  %s",
-			terminal.Plural(n.silent, "trial"), terminal.Safe(n.silentLog))
+		p.Linef("\n%s had no steps. One left this log:\n  %s", terminal.Plural(n.silent, "trial"), terminal.Safe(n.lastSilent.Log))
+		if code := n.lastSilent.ExitCode; code == nil || *code == 0 || eng.Proxy.Stats().Rejected.Count > 0 {
+			p.Linef("%s", terminal.SafeLines(strings.Join(eng.Hints(&n.lastSilent.Run), "\n")))
+		}
 	}
 	if outcome.Strays > 0 {
 		p.Linef("\nRefused for naming no trial: %s. Pass X-Wirescore-Run on, or use --parallel 1.", terminal.Plural(int(outcome.Strays), "request"))

@@ -68,7 +68,9 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 		a.mcpCommand(),
 		a.scoreCommand(),
 	)
-	addGroup(root, "Evaluate on tasks")
+	addGroup(root, "Evaluate on tasks",
+		a.evalCommand(),
+	)
 	addGroup(root, "Read the results",
 		a.runsCommand(),
 		a.showCommand(),
@@ -76,6 +78,7 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 	addGroup(root, "Manage stored runs",
 		a.rescoreCommand(),
 	)
+	root.AddCommand(mockMCPCommand())
 	return root
 }
 
