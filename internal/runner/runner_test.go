@@ -45,7 +45,7 @@ expected: {must_contain: [open], must_call_tools: [get_order]}
 
 // bench runs evaluations through the real proxy, Collector and store.
 type bench struct {
-	*testing.T
+	testing.TB
 	Options
 	model   *scriptedModel
 	data    string
@@ -56,7 +56,7 @@ type bench struct {
 }
 
 func newBench(t *testing.T, tasks string) *bench {
-	b := &bench{T: t, model: newModel(t), data: t.TempDir(), each: func(Result) {}}
+	b := &bench{TB: t, model: newModel(t), data: t.TempDir(), each: func(Result) {}}
 	b.Suite = t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(b.Suite, "任务.yaml"), []byte(tasks), 0o600))
 	set, err := task.Load(b.Suite)
@@ -173,7 +173,7 @@ expected:
 }
 
 func TestAModelPlaysTheUser(t *testing.T) {
-	b := newBench(t, "task_id: t\ninput: say Which?\nuser: {replies: [say Really?], persona: You mean order A1.}")
+	b := newBench(t, "task_id: t\ninput: say Which?\nuser: {replies: [say Hm.], persona: You mean order A1.}")
 	t.Setenv("WIRESCORE_USER_URL", "")
 	t.Setenv("WIRESCORE_JUDGE_URL", "")
 	_, err := b.try(t.Context())
