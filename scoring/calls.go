@@ -62,7 +62,7 @@ func (c *call) ok() bool { return c.Status == step.StatusOK }
 
 // isAnswer reports whether the call only carries the agent's final words, as final_answer does.
 func (c *call) isAnswer() bool {
-	return c.tool.Kind == intent.Answers && !c.tool.HandsOver && !c.failed && c.Result == "" && !c.Observed
+	return c.tool.Kind == intent.Answers && !c.tool.HandsOver && !c.failed && c.Result == "" && (!c.Observed || c.Via == step.ViaSpan)
 }
 
 // thread is one sub-conversation.

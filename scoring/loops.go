@@ -99,6 +99,8 @@ func worldChanged(c *call, series []*call) bool { return c.epoch != series[len(s
 // cycles finds a sequence of calls and results that goes round several times.
 func (r *review) cycles(calls []*call) (found []stretch) {
 	limits := r.rubric.Loops
+	// A call that is doubled in one round does not break the cycle.
+	calls = slices.CompactFunc(slices.Clone(calls), func(a, b *call) bool { return a.gist == b.gist && a.result == b.result })
 	for period := 2; period <= min(limits.LongestCycle, len(calls)/limits.Rounds); period++ {
 		for start, end := 0, period; end < len(calls); start, end = end-period+1, end+1 {
 			for end < len(calls) && calls[end].gist == calls[end-period].gist && calls[end].result == calls[end-period].result {

@@ -69,7 +69,14 @@ func (r *review) scoreEfficiency() {
 		return
 	}
 	r.measured[partEfficiency] = true
-	share := 1 / float64(r.card.ToolCalls)
+	// Polls neither cost points nor dilute the waste.
+	counted := r.card.ToolCalls
+	for _, c := range r.calls {
+		if c.polling && !c.wasted {
+			counted--
+		}
+	}
+	share := 1 / float64(max(1, counted))
 	waste := func(c *call, f Finding) {
 		if !c.wasted && !c.polling {
 			c.wasted, f.Severity, f.Step = true, SeverityWarning, new(c.index)

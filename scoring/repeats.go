@@ -26,11 +26,13 @@ func (r *review) repeats(calls []*call) (found []stretch) {
 			answered := end < len(same) && len(run) > 1 && !run[0].tool.changes()
 			switch {
 			case len(same) == 1:
-			case answered || r.patient(run[0]):
+			case r.patient(run[0]):
 				markPolling(same[start:min(end+1, len(same))])
 				if !answered && len(run) >= limits.Polls {
 					found = append(found, stretch{LoopNoEnd, run, limits.Polls - 1})
 				}
+			case answered:
+				markPolling(run)
 			case len(run) >= limits.Repeats && !servesBatch(run, calls):
 				found = append(found, stretch{r.repeatKind(run), run, 1})
 			default:
