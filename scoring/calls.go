@@ -60,6 +60,8 @@ type call struct {
 
 func (c *call) ok() bool { return c.Status == step.StatusOK }
 
+func (c *call) sameAs(other *call) bool { return c.gist == other.gist && c.result == other.result }
+
 // isAnswer reports whether the call only carries the agent's final words, as final_answer does.
 func (c *call) isAnswer() bool {
 	return c.tool.Kind == intent.Answers && !c.tool.HandsOver && !c.failed && c.Result == "" && (!c.Observed || c.Via == step.ViaSpan)

@@ -77,19 +77,22 @@ func (r *review) patient(c *call) bool {
 // since its last call, or when that call is out of reach. A key of 0 skips the call.
 func series(calls []*call, key func(*call) uint64, breaks func(c *call, series []*call) bool) (all [][]*call) {
 	type open struct{ number, position int }
-	last := map[uint64]open{}
+	last, position := map[uint64]open{}, 0
 	for i, c := range calls {
+		if i > 0 && !c.sameAs(calls[i-1]) {
+			position++
+		}
 		k := key(c)
 		if k == 0 {
 			continue
 		}
 		at, ok := last[k]
-		if ok && i-at.position-1 <= reach && !breaks(c, all[at.number]) {
+		if ok && position-at.position-1 <= reach && !breaks(c, all[at.number]) {
 			all[at.number] = append(all[at.number], c)
 		} else {
 			at.number, all = len(all), append(all, calls[i:i+1:i+1])
 		}
-		last[k] = open{at.number, i}
+		last[k] = open{at.number, position}
 	}
 	return all
 }
@@ -100,10 +103,10 @@ func worldChanged(c *call, series []*call) bool { return c.epoch != series[len(s
 func (r *review) cycles(calls []*call) (found []stretch) {
 	limits := r.rubric.Loops
 	// A call that is doubled in one round does not break the cycle.
-	calls = slices.CompactFunc(slices.Clone(calls), func(a, b *call) bool { return a.gist == b.gist && a.result == b.result })
+	calls = slices.CompactFunc(slices.Clone(calls), (*call).sameAs)
 	for period := 2; period <= min(limits.LongestCycle, len(calls)/limits.Rounds); period++ {
 		for start, end := 0, period; end < len(calls); start, end = end-period+1, end+1 {
-			for end < len(calls) && calls[end].gist == calls[end-period].gist && calls[end].result == calls[end-period].result {
+			for end < len(calls) && calls[end].sameAs(calls[end-period]) {
 				end++
 			}
 			if rounds := (end - start) / period; rounds >= limits.Rounds {
