@@ -162,7 +162,8 @@ func TestConfigurationMistakes(t *testing.T) {
 		"0 pipelines have the wirescore":   file("exporters: {nop: }\nservice: {pipelines: {traces: {exporters: [nop]}}}"),
 		`"debug" which is not configured`:  file(fmt.Sprintf(minimal, "debug")),
 		"line 2":                           file("a: 1\nb: c: d\n"),
-		"configs/builder.yaml":             file("receivers: {kafka: }"),
+		"configs/builder.yaml":             file("receivers: {zipkin: }"),
+		"would export prompts":             file("receivers: {wirescore_memory: }\nexporters: {nop: }\nservice: {pipelines: {traces: {receivers: [wirescore_memory], exporters: [nop]}}}"),
 		"cannot read":                      {ConfigFile: "missing.yaml"},
 	} {
 		factories, err := newFactories(&options, memoryreceiver.NewQueue())

@@ -3,6 +3,9 @@ package collector
 import (
 	"errors"
 
+	"github.com/open-telemetry/opentelemetry-collector-contrib/exporter/kafkaexporter"
+	"github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage"
+	"github.com/open-telemetry/opentelemetry-collector-contrib/receiver/kafkareceiver"
 	"github.com/prometheus/client_golang/prometheus"
 	"go.opentelemetry.io/collector/exporter/debugexporter"
 	"go.opentelemetry.io/collector/exporter/nopexporter"
@@ -31,6 +34,7 @@ func newFactories(options *Options, queue *memoryreceiver.Queue) (otelcol.Factor
 	factories.Receivers, errs[0] = otelcol.MakeFactoryMap(
 		memoryreceiver.NewFactory(queue),
 		otlpreceiver.NewFactory(),
+		kafkareceiver.NewFactory(),
 	)
 	factories.Processors, errs[1] = otelcol.MakeFactoryMap(
 		processor.NewFactoryWith(options.Hooks),
@@ -41,12 +45,14 @@ func newFactories(options *Options, queue *memoryreceiver.Queue) (otelcol.Factor
 		metricsexporter.NewFactory(metricsexporter.WithRegistry(registry)),
 		otlpexporter.NewFactory(),
 		otlphttpexporter.NewFactory(),
+		kafkaexporter.NewFactory(),
 		debugexporter.NewFactory(),
 		nopexporter.NewFactory(),
 	)
 	factories.Extensions, errs[3] = otelcol.MakeFactoryMap(
 		storeextension.NewFactoryWith(storeextension.Hooks{Store: options.Store, Retention: options.Retention, OnRun: options.OnRun}),
 		accessextension.NewFactory(),
+		filestorage.NewFactory(),
 	)
 	return factories, errors.Join(errs[:]...)
 }

@@ -58,7 +58,7 @@ func resolve(ctx context.Context, uris []string, factories otelcol.Factories) (*
 	}
 	config, err := provider.Get(ctx, factories)
 	if err != nil && strings.Contains(err.Error(), "unknown type") {
-		err = fmt.Errorf("%w\nfor other components, such as Kafka's, build a Collector from configs/builder.yaml", err)
+		err = fmt.Errorf("%w\nfor other components, add them to a Collector built from configs/builder.yaml", err)
 	}
 	return config, errors.Join(err, provider.Shutdown(ctx))
 }
@@ -92,7 +92,23 @@ func applyOptions(config *otelcol.Config, options *Options, factories otelcol.Fa
 			return err
 		}
 	}
-	return guardListeners(config, options.Token)
+	return errors.Join(checkRawPipelines(config), guardListeners(config, options.Token))
+}
+
+// checkRawPipelines refuses to export the proxy's spans, content and all, unless the file says that it means to.
+func checkRawPipelines(config *otelcol.Config) error {
+	for name, pipeline := range config.Service.Pipelines {
+		if pipeline == nil || hasType(pipeline.Processors, processor.Type) {
+			continue
+		}
+		for _, id := range pipeline.Receivers {
+			if memory, ok := config.Receivers[id].(*memoryreceiver.Config); ok && !memory.AllowRaw {
+				return fmt.Errorf("pipeline %s has no wirescore processor, so it would export prompts and results; "+
+					"move its exporters to the pipeline that has one, or set allow_raw on %s", name, id)
+			}
+		}
+	}
+	return nil
 }
 
 func hasType(ids []component.ID, kind component.Type) bool {

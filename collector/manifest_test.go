@@ -15,12 +15,12 @@ import (
 )
 
 // The manifest has the binary's components at the binary's versions. It lacks the
-// receiver that needs a proxy in the same process, and adds some from contrib.
+// receiver that needs a proxy in the same process.
 func TestTheBuilderManifestMatchesTheBinary(t *testing.T) {
 	source, err := parser.ParseFile(token.NewFileSet(), "components.go", nil, parser.ImportsOnly)
 	require.NoError(t, err)
 	var inBinary []string
-	isComponent := regexp.MustCompile(`(receiver|processor|exporter|extension)$`)
+	isComponent := regexp.MustCompile(`(receiver|processor|exporter|extension|storage)$`)
 	for _, imported := range source.Imports {
 		if path := strings.Trim(imported.Path.Value, `"`); isComponent.MatchString(path) && !strings.HasSuffix(path, "/memoryreceiver") {
 			inBinary = append(inBinary, path)
@@ -39,12 +39,10 @@ func TestTheBuilderManifestMatchesTheBinary(t *testing.T) {
 		require.NoError(t, new(manifest[section]).Decode(&entries))
 		for _, entry := range entries {
 			module, _, _ := strings.Cut(entry.Gomod, " ")
-			if strings.HasPrefix(module, "go.opentelemetry.io/") {
+			if entry.Import == "" {
 				assert.Contains(t, string(goMod), entry.Gomod)
 			}
-			if !strings.Contains(module, "collector-contrib") {
-				inManifest = append(inManifest, cmp.Or(entry.Import, module))
-			}
+			inManifest = append(inManifest, cmp.Or(entry.Import, module))
 		}
 	}
 	assert.ElementsMatch(t, inBinary, inManifest)

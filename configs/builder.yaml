@@ -1,5 +1,5 @@
-# A manifest for the official Collector builder (ocb): wirescore's components,
-# and the stock ones that scoring on several machines needs. From a checkout:
+# A manifest for the official Collector builder (ocb): the components of
+# the wirescore binary, without its proxy. From a checkout:
 #
 #   go tool -modfile tools/go.mod builder --config configs/builder.yaml
 #

@@ -33,6 +33,8 @@ const (
 type Config struct {
 	// MaxMiB caps the spans that wait for the pipeline.
 	MaxMiB int `mapstructure:"max_mib"`
+	// AllowRaw lets the distribution use the receiver in a pipeline that has no processor to remove content.
+	AllowRaw bool `mapstructure:"allow_raw"`
 }
 
 // Validate implements the Collector's check of a configuration.
