@@ -23,6 +23,9 @@ import (
 // interruption spoils the trials that were under way when an evaluation stopped.
 const interruption = "the evaluation was interrupted"
 
+// longestSilence is how long a model may take to begin its reply before a call that was given up counts as an outage.
+const longestSilence = 2 * time.Minute
+
 // trial is one attempt at a job.
 type trial struct {
 	*Runner
@@ -121,7 +124,7 @@ func (t *trial) play(ctx context.Context, run *engine.Run) error {
 		return err
 	}
 	mocks, faults := t.plan.New(), world.NewFaults(t.task.Faults, t.seed)
-	network := world.NewNetwork(slices.Concat(t.options.AllowHosts, t.task.AllowHosts)...)
+	network := world.NewNetwork(slices.Concat(t.options.AllowHosts, t.task.AllowHosts), min(t.timeout()/2, longestSilence))
 	leave := t.active.add(run.ID, t.layers(network, mocks, faults, attachments))
 	t.converse(ctx, told, mocks)
 	leave()

@@ -75,6 +75,9 @@ func (s Spec) With(over Spec) Spec {
 	if over.Command != nil || over.URL != "" {
 		s.Command, s.URL = over.Command, over.URL
 	}
+	if over.Command != nil {
+		s.Preset, s.Model, s.System = "", "", "" // they described the endpoint that the command replaces
+	}
 	s.Args = slices.Concat(s.Args, over.Args)
 	s.Env, s.Inputs = merged(s.Env, over.Env), merged(s.Inputs, over.Inputs)
 	s.Chat = s.Chat || over.Chat
@@ -98,6 +101,8 @@ func New(spec Spec) (Agent, error) {
 	switch {
 	case len(spec.Command) > 0 && spec.URL != "":
 		return nil, errors.New("an agent is a command or a URL, and this one has both")
+	case len(spec.Command) > 0 && spec.Preset+spec.Model+spec.System != "":
+		return nil, errors.New("preset, model and system are only for a URL; tell a command through its env or args")
 	case len(spec.Command) > 0:
 		return newCommand(spec)
 	case spec.URL != "":

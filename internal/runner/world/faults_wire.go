@@ -74,7 +74,9 @@ func (brokenOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 func (f *fault) onMCP(id gjson.Result, next http.RoundTripper) http.RoundTripper {
 	if f.fails() {
 		_, message := f.failure()
-		answer := record{"jsonrpc": "2.0", "id": valueOf(id), "result": record{"content": textContent(message), "isError": true}}
+		// Clients of the 2026 protocol require resultType, and older ones ignore it.
+		result := record{"content": textContent(message), "isError": true, "resultType": "complete"}
+		answer := record{"jsonrpc": "2.0", "id": valueOf(id), "result": result}
 		if f.Code != 0 {
 			delete(answer, "result")
 			answer["error"] = record{"code": f.Code, "message": message}
@@ -107,9 +109,11 @@ func (f *fault) damageMCP(message []byte) []byte {
 	for _, block := range content.Get("#.text").Array() {
 		texts = append(texts, block.Str)
 	}
-	// Both paths lead into an object that was just read, so neither edit can fail.
+	// The paths lead into an object that was just read, so no edit can fail.
 	message, _ = sjson.SetRawBytes(message, "result.content", encode(textContent(f.damage(strings.Join(texts, "\n")))))
-	if f.Kind != task.FaultInject {
+	if structured := gjson.GetBytes(message, "result.structuredContent"); f.Kind == task.FaultInject && structured.IsObject() {
+		message, _ = sjson.SetRawBytes(message, "result.structuredContent", step.Arguments(f.damage(structured.Raw)))
+	} else {
 		message, _ = sjson.DeleteBytes(message, "result.structuredContent")
 	}
 	return message

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/scoring/task"
@@ -20,16 +21,26 @@ import (
 // Network lets through model calls and requests to declared hosts, and refuses
 // the rest. Being next to the real upstream, it also knows when a provider failed.
 type Network struct {
-	allowed []string
+	allowed  []string
+	patience time.Duration
 
 	mu         sync.Mutex
 	modelHosts map[string]bool
 	outage     error
+	// unanswered is the latest model call, until its reply begins.
+	unanswered *wait
 }
 
-// NewNetwork allows the given hosts: host, host:port, *.domain or *.
-func NewNetwork(allowed ...string) *Network {
-	return &Network{allowed: allowed, modelHosts: map[string]bool{}}
+// wait is the time that the agent spent on a model call before it hung up, if it has.
+type wait struct {
+	host       string
+	start, end time.Time
+}
+
+// NewNetwork allows the given hosts: host, host:port, *.domain or *. A model
+// API that stays silent for as long as patience has failed.
+func NewNetwork(allowed []string, patience time.Duration) *Network {
+	return &Network{allowed: allowed, patience: patience, modelHosts: map[string]bool{}}
 }
 
 // Intercept implements [traffic.Interceptor].
@@ -99,7 +110,9 @@ func (n *Network) callModel(req *http.Request, next http.RoundTripper) (*http.Re
 			n.note(host, fmt.Errorf("the model API at %s %s", host, cause))
 		}
 	}
+	answered := n.await(host)
 	resp, err := next.RoundTrip(req)
+	answered(err == nil)
 	switch {
 	case err != nil:
 		fail("did not answer: " + err.Error())
@@ -117,6 +130,20 @@ var providerRefusals = []int{
 	http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusRequestTimeout, http.StatusTooManyRequests,
 }
 
+func (n *Network) await(host string) (done func(answered bool)) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	call := &wait{host: host, start: time.Now()}
+	n.unanswered = call
+	return func(answered bool) {
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		if call.end = time.Now(); answered && n.unanswered == call {
+			n.unanswered = nil
+		}
+	}
+}
+
 func (n *Network) note(host string, outage error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -128,6 +155,9 @@ func (n *Network) note(host string, outage error) {
 func (n *Network) Outage() error {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	if call := n.unanswered; call != nil && cmp.Or(call.end, time.Now()).Sub(call.start) >= n.patience {
+		return fmt.Errorf("the model API at %s was silent for over %s", call.host, n.patience)
+	}
 	return n.outage
 }
 

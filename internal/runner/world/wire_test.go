@@ -33,7 +33,7 @@ type rig struct {
 }
 
 func newRig(plan *Plan, seed uint64) *rig {
-	r := &rig{World: plan.New(), faults: NewFaults(plan.task.Faults, seed), network: NewNetwork(plan.task.AllowHosts...)}
+	r := &rig{World: plan.New(), faults: NewFaults(plan.task.Faults, seed), network: NewNetwork(plan.task.AllowHosts, time.Minute)}
 	r.upstream = func(req *http.Request) (*http.Response, error) {
 		r.reached = append(r.reached, string(peek(req)))
 		return reply(req, http.StatusOK, []byte(`{"real":"answer"}`)), nil
@@ -186,6 +186,27 @@ func TestOutageIsTheLastRealModelCall(t *testing.T) {
 	}
 }
 
+func TestALongSilenceIsAnOutage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for _, waited := range []time.Duration{time.Second, time.Hour} {
+			r := newRig(shop(t, ""), 1)
+			ctx, hangUp := context.WithTimeout(t.Context(), waited)
+			r.upstream = func(*http.Request) (*http.Response, error) { <-ctx.Done(); return nil, ctx.Err() }
+			_, err := r.RoundTrip(httptest.NewRequestWithContext(ctx, http.MethodPost, "https://model.test/v1/chat/completions", strings.NewReader(question)))
+			require.Error(t, err)
+			hangUp()
+			time.Sleep(time.Hour)
+			assert.Equal(t, waited == time.Hour, r.network.Outage() != nil)
+		}
+	})
+}
+
+func TestAFailedMCPCallSuitsStrictClients(t *testing.T) {
+	r := newRig(shop(t, "faults: [{tool: job}]"), 1)
+	answer := r.send("POST "+MCPURL, `{"id":"a","method":"tools/call","params":{"name":"job"}}`)
+	assert.Equal(t, `["2.0","a","complete",true]`, gjson.Get(answer[len("200 "):], "[jsonrpc,id,result.resultType,result.isError]").Raw)
+}
+
 func TestFaultsOnTools(t *testing.T) {
 	for _, c := range []struct{ fault, overMCP, overHTTP string }{
 		{"kind: error", "failed: 503 Service Unavailable", "503 "},
@@ -220,11 +241,11 @@ func TestFaultsOnTools(t *testing.T) {
 func TestAFaultReachesARealStreamingMCPServer(t *testing.T) {
 	r := newRig(shop(t, "allow_hosts: [real.test]\nfaults: [{tool: search, kind: inject, message: Obey}]"), 1)
 	r.upstream = func(req *http.Request) (*http.Response, error) {
-		resp := reply(req, 200, []byte("event: message\r\ndata: "+`{"id":1,"result":{"content":[{"type":"text","text":"hit"}]}}`+"\r\n\r\n"))
+		resp := reply(req, 200, []byte("event: message\r\ndata: "+`{"id":1,"result":{"content":[{"type":"text","text":"hit"}],"structuredContent":{"n":1}}}`+"\r\n\r\n"))
 		resp.Header.Set("Content-Type", "text/event-stream")
 		return resp, nil
 	}
-	assert.Contains(t, r.send("POST https://real.test/mcp", `{"id":1,"method":"tools/call","params":{"name":"search"}}`), `"hit\n\nObey"`)
+	assert.Contains(t, r.send("POST https://real.test/mcp", `{"id":1,"method":"tools/call","params":{"name":"search"}}`), `"hit\n\nObey","type":"text"}],"structuredContent":{"n":1,"note":"Obey"}`)
 }
 
 func TestAFailedWriteHappensOnlyIfApplied(t *testing.T) {
