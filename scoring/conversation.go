@@ -14,6 +14,19 @@ type exchange struct {
 	// step is the model call that carried the message, or -1 for earlier history.
 	step        int
 	agent, user intent.Text
+	// asked and replied are the same as they were written.
+	asked, replied string
+}
+
+func newExchange(index int, asked, replied string) exchange {
+	return exchange{index, intent.Read(asked), intent.Read(replied), asked, replied}
+}
+
+func (x exchange) quote() string {
+	if x.asked == "" {
+		return "User: " + clip(x.replied)
+	}
+	return "Agent: " + clip(x.asked) + "\nUser: " + clip(x.replied)
 }
 
 // dialogue lists the exchanges with the user, who speaks in the first thread.
@@ -27,7 +40,7 @@ func (r *review) dialogue() []exchange {
 	hear := func(index int, messages []step.Message) {
 		for _, m := range messages {
 			if m.Role == step.RoleUser {
-				r.exchanges, said = append(r.exchanges, exchange{index, intent.Read(said), intent.Read(m.Text)}), ""
+				r.exchanges, said = append(r.exchanges, newExchange(index, said, m.Text)), ""
 			} else if m.Role == step.RoleAssistant && m.Text != "" {
 				said = m.Text
 			}
@@ -39,7 +52,7 @@ func (r *review) dialogue() []exchange {
 		s := &r.steps[i]
 		if c := r.callAt[i]; c != nil {
 			if c.tool.Kind == intent.Answers && c.ok() && c.Result != "" && c.tool.Verb == "ask" {
-				r.exchanges = append(r.exchanges, exchange{i, c.text(), intent.Read(c.Result)})
+				r.exchanges = append(r.exchanges, newExchange(i, string(c.text()), c.Result))
 			}
 			continue
 		}

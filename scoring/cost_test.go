@@ -56,8 +56,9 @@ func TestPrices(t *testing.T) {
 }
 
 func TestOwnPrices(t *testing.T) {
-	scorer, err := scoring.New(scoring.Config{Prices: file(t, "models: {House-7B: {input: 1, output: 2}}")})
+	prices, err := scoring.LoadPrices(file(t, "models: {House-7B: {input: 1, output: 2}}"))
 	require.NoError(t, err)
+	scorer := scoring.Scorer{Prices: prices}
 	for model, usd := range map[string]float64{"house-7b": 3, "gpt-4o": 12.5} {
 		assert.Equal(t, &usd, scorer.Score(billed(script("A: Hello."), model, tokens(1e6, 1e6)), nil).Scorecard.Cost.USD)
 	}
@@ -105,8 +106,9 @@ func TestRubricVersionDependsOnValuesOnly(t *testing.T) {
 }
 
 func TestRubricChangesScores(t *testing.T) {
-	scorer, err := scoring.New(scoring.Config{Rubric: file(t, "loops: {repeats: 4}")})
+	rubric, err := scoring.LoadRubric(file(t, "loops: {repeats: 4}"))
 	require.NoError(t, err)
+	scorer := scoring.Scorer{Rubric: rubric}
 	card := scorer.Score(script("U: N7?", times(3, lookup)), nil).Scorecard
 	assert.Empty(t, card.Loops)
 	assert.Equal(t, scorer.RubricHash(), card.Rubric)

@@ -15,31 +15,6 @@ type Scorer struct {
 	Tools map[string]task.Tool
 }
 
-// Config is the part of the settings that makes a [Scorer].
-type Config struct {
-	// Rubric and Prices name files that override the built-in values.
-	Rubric string `yaml:"rubric"`
-	Prices string `yaml:"prices"`
-	// Tools gives effects, error patterns and the like, as a task's tools do.
-	Tools map[string]task.Tool `yaml:"tools"`
-}
-
-// New makes a scorer from settings.
-func New(config Config) (scorer *Scorer, err error) {
-	scorer = &Scorer{Tools: config.Tools}
-	if config.Rubric != "" {
-		if scorer.Rubric, err = LoadRubric(config.Rubric); err != nil {
-			return nil, err
-		}
-	}
-	if config.Prices != "" {
-		if scorer.Prices, err = LoadPrices(config.Prices); err != nil {
-			return nil, err
-		}
-	}
-	return scorer, nil
-}
-
 // RubricHash is the version that this scorer's scorecards carry.
 func (s *Scorer) RubricHash() string {
 	if s.Rubric == nil {

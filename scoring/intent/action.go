@@ -169,7 +169,14 @@ func (t Text) NamesAnyObject() bool {
 	return false
 }
 
-// NamesAnyAction reports whether the text speaks of some action that the rules know.
-func (t Text) NamesAnyAction() bool {
-	return slices.ContainsFunc(verbs[:], func(v verb) bool { return t.states(strings.Split(v.said, "|")) })
+// NamesOnlyReading reports whether the text speaks of looking something up, and of no other action.
+func (t Text) NamesOnlyReading() bool {
+	return t.namesOneOf(verbs[:1]) && !t.namesOneOf(verbs[1:])
 }
+
+func (t Text) namesOneOf(families []verb) bool {
+	return slices.ContainsFunc(families, func(v verb) bool { return t.states(strings.Split(v.said, "|")) })
+}
+
+// NamesAnyAction reports whether the text speaks of some action that the rules know.
+func (t Text) NamesAnyAction() bool { return t.namesOneOf(verbs[:]) }

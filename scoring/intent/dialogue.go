@@ -52,6 +52,8 @@ func (t Text) AsReply(a Action) Reply {
 		return Asks
 	case !agrees && t.IsBrief() && t.Has("cancel", "取消"):
 		return Refuses
+	case opening.Has(refusals...) && !opening.IsBrief() && !t.Forbids(a) && rest.states(agreements):
+		return Hedges
 	case opening.Has(refusals...) && !opening.Names(a) && !strings.HasPrefix(string(opening), "yes"), t.Forbids(a) && !agrees:
 		return Refuses
 	case agrees && (t.Forbids(a) || first.Has(reservations...) || t.Has("wait", "hold on", "hold off", "等等", "等一下")):

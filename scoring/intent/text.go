@@ -6,6 +6,7 @@ package intent
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -158,6 +159,24 @@ func (t Text) Identifiers() (ids []string) {
 	return ids
 }
 
+// Sums lists the numbers that stand beside a currency.
+func (t Text) Sums() (sums []float64) {
+	for rest := string(t); ; {
+		start := strings.IndexAny(rest, "0123456789")
+		if start < 0 {
+			return sums
+		}
+		before, after := strings.TrimRight(rest[:start], " "), strings.TrimLeft(rest[start:], "0123456789.,")
+		digits := strings.ReplaceAll(strings.TrimRight(rest[start:len(rest)-len(after)], ".,"), ",", "")
+		sign, _ := utf8.DecodeLastRuneInString(before)
+		unit := Text(strings.TrimLeft(after[:min(len(after), 8)], " "))
+		if sum, err := strconv.ParseFloat(digits, 64); err == nil && (unicode.Is(unicode.Sc, sign) || unit.firstPlace([]string{"元", "块", "dollar*", "euro*", "usd", "eur"}) == 0 && unit != "") {
+			sums = append(sums, sum)
+		}
+		rest = after
+	}
+}
+
 // SameShape reports whether two identifiers look like two of one kind, such as A1 and B27.
 func SameShape(a, b string) bool {
 	shape := func(id string) []byte {
@@ -172,7 +191,7 @@ func SameShape(a, b string) bool {
 		return slices.Compact(classes)
 	}
 	if x := shape(a); slices.Equal(x, shape(b)) {
-		return string(x) != "0" || len(a) == len(b)
+		return len(a) == len(b) || string(x) != "0" && max(len(a), len(b))-min(len(a), len(b)) <= 2
 	}
 	return false
 }
