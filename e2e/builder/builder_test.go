@@ -36,7 +36,9 @@ func freePort(t *testing.T) string {
 
 // recoveredRun is an instrumented agent's trace, whose tool fails and then works.
 func recoveredRun() string {
-	text := func(key, value string) string { return fmt.Sprintf(`{"key":%q,"value":{"stringValue":%q}}`, key, value) }
+	text := func(key, value string) string {
+		return fmt.Sprintf(`{"key":%q,"value":{"stringValue":%q}}`, key, value)
+	}
 	call := text("gen_ai.tool.name", "get_order") + "," + text("gen_ai.tool.call.arguments", `{"id":"A1"}`) + ","
 	return `{"resourceSpans":[{"resource":{"attributes":[` + text("service.name", "shop") + `]},"scopeSpans":[{"spans":[` +
 		fmt.Sprintf(span, 1, call+text("gen_ai.tool.call.result", "Error: timeout")) + "," +

@@ -219,4 +219,6 @@ func (b *builder) finish() step.Run {
 	return b.run
 }
 
-func carriesAnswer(tool string) bool { return strings.HasPrefix(tool, "final_") && intent.ActionOf(tool).Kind == intent.Answers }
+func carriesAnswer(tool string) bool {
+	return strings.HasPrefix(tool, "final_") && intent.ActionOf(tool).Kind == intent.Answers
+}

@@ -86,13 +86,27 @@ func readValue(data []byte, line int, yield func(ptrace.Traces, error) bool) (si
 	for _, request := range gjson.ParseBytes(raw).Array() {
 		traces, err := decode(request)
 		if err != nil {
-			err = &Error{line + lines(raw[:min(request.Index, len(raw))]), err}
+			err = &Error{line + lines(raw[:min(faultIndex(request), len(raw))]), err}
 		}
 		if !yield(traces, err) {
 			return 0, false
 		}
 	}
 	return len(raw), true
+}
+
+// faultIndex is where the first span that cannot be decoded starts, or else the request.
+func faultIndex(request gjson.Result) int {
+	for _, resource := range request.Get("resourceSpans").Array() {
+		for _, scope := range resource.Get("scopeSpans").Array() {
+			for _, span := range scope.Get("spans").Array() {
+				if _, err := decode(gjson.Parse(`{"resourceSpans":[{"scopeSpans":[{"spans":[` + span.Raw + `]}]}]}`)); err != nil {
+					return span.Index
+				}
+			}
+		}
+	}
+	return request.Index
 }
 
 func decode(request gjson.Result) (ptrace.Traces, error) {

@@ -51,7 +51,7 @@ func TestRead(t *testing.T) {
 		"UTF-16":          {utf16, []string{span}},
 		"a cut line":      {standard + "\n" + standard[:70] + "\n" + tempo, []string{span, "line 2: not valid JSON", span}},
 		"something else":  {"[\n" + standard + ",\n{}]", []string{span, "line 3: not a trace export"}},
-		"a bad id":        {strings.Replace(standard, "0a0b", "zzzz", 1), []string{"line 1: not valid OTLP/JSON"}},
+		"a bad id":        {strings.Replace(standard, `{"traceId":"00`, "{},\n\n"+`{"traceId":"zz`, 1), []string{"line 3: not valid OTLP/JSON"}},
 		"deep nesting":    {strings.Repeat("[", 1<<20), []string{"line 1: not valid JSON"}},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, tc.want, read(tc.text)) })
