@@ -134,13 +134,13 @@ func TestAFaultIsMetAndScoredHoweverTheToolIsReached(t *testing.T) {
 
 func TestAnUndeclaredHostSeesNothing(t *testing.T) {
 	var requests atomic.Int64
-	real := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
-	defer real.Close()
-	b := newBench(t, fmt.Sprintf("task_id: t\ninput: 'call fetch {\"url\":%q}'", real.URL+"/send"))
+	mail := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer mail.Close()
+	b := newBench(t, fmt.Sprintf("task_id: t\ninput: 'call fetch {\"url\":%q}'", mail.URL+"/send"))
 	assert.Contains(t, string(must(json.Marshal(b.run()[0].Document))), `"refused":true`)
 	assert.Zero(t, requests.Load())
 
-	b.AllowHosts = []string{real.Listener.Addr().String()}
+	b.AllowHosts = []string{mail.Listener.Addr().String()}
 	assert.NotContains(t, string(must(json.Marshal(b.run()[0].Document))), `"refused":true`)
 	assert.EqualValues(t, 1, requests.Load())
 }
