@@ -28,6 +28,8 @@ type Filter struct {
 
 	// Before keeps the runs whose [Summary.Seq] is lower; see [Page.Next].
 	Before int64
+	// After keeps the runs whose [Summary.Seq] is higher: those that are new since a list was read.
+	After int64
 	// Limit keeps only the newest runs. Zero is no limit, except in [Store.List].
 	Limit int
 }
@@ -68,6 +70,7 @@ func (f *Filter) from() (string, []any) {
 	c.add(!f.Since.IsZero(), "started_ms >= ?", f.Since.UnixMilli())
 	c.add(!f.Until.IsZero(), "started_ms < ?", f.Until.UnixMilli())
 	c.add(f.Before > 0, "r.seq < ?", f.Before)
+	c.add(f.After > 0, "r.seq > ?", f.After)
 	search := strings.TrimSpace(f.Search)
 	if search == "" {
 		return " FROM runs r" + c.String(), c.args
