@@ -1,3 +1,4 @@
+// Package configs embeds the default configuration files.
 package configs
 
 import _ "embed"

@@ -72,12 +72,13 @@ func (c *call) valuesNotIn(other *call) []field {
 	return slices.DeleteFunc(slices.Clone(c.values()), func(f field) bool { return other.hasValue(f.value) })
 }
 
-// text joins the call's values.
-func (c *call) text() intent.Text { return joinValues(c.values()) }
+// resultStart is the part of a result that says what it is about.
+func (c *call) resultStart() intent.Text { return intent.Read(c.Result[:min(len(c.Result), 4096)]) }
 
-func joinValues(fields []field) intent.Text {
+// text joins the call's values.
+func (c *call) text() intent.Text {
 	var text strings.Builder
-	for _, f := range fields {
+	for _, f := range c.values() {
 		text.WriteString(f.value)
 		text.WriteByte('\n')
 	}

@@ -148,7 +148,7 @@ func (r *review) relateSubstitute(failed, c *call) relation {
 		return unrelated
 	}
 	text := c.text()
-	sameTarget := len(failed.values()) == 0 || slices.ContainsFunc(failed.values(), func(f field) bool { return f.names() && holds(text, f) })
+	sameTarget := len(failed.values()) == 0 || namesValue(failed, text)
 	about := intent.Read(strings.ReplaceAll(c.Name, "_", " ")+" "+strings.Join(b.Nouns, " ")) + "\n" + text
 	sameObject := about.NamesObject(a.Action) || len(b.Nouns) == 0 && len(failed.values()) > 0 ||
 		about.Has("backup", "fallback", "mirror", "replica", "cache*", "legacy", "alt", "web search", "search web")
@@ -172,7 +172,7 @@ func (r *review) servesSameRequest(failed, c *call) bool {
 	sameKey := slices.ContainsFunc(failed.values(), func(f field) bool {
 		return slices.ContainsFunc(c.values(), func(g field) bool { return g.key == f.key })
 	})
-	found := slices.ContainsFunc(failed.values(), func(f field) bool { return f.isID() && holds(intent.Read(c.Result[:min(len(c.Result), 4096)]), f) })
+	found := namesID(failed, c.resultStart())
 	return found || !sameKey && failed.tool.Verb == c.tool.Verb && len(failed.tool.Nouns) > 0 && len(c.tool.Nouns) > 0 && failed.tool.Nouns[0] == c.tool.Nouns[0]
 }
 

@@ -57,6 +57,9 @@ func TestEpisodeOutcomes(t *testing.T) {
 		"loop":                      {ask + times(3, outage) + " | A: Sorry, I failed.", "stuck"},
 		"optional lookup":           {`U: Greet me. | read_file {"path":"prefs.json"} -> Error: no such file | get_name {} -> Bo | A: Hello, Bo.`, "undecided"},
 		"worked around in a shell":  {`U: Build. | bash {"c":"make"} -> Error: no makefile | bash {"c":"go build"} -> ok | A: The build is done.`, "undecided"},
+		"red test explained":        {`U: Run it. | bash {"c":"make test"} -> Exit code 1 | A: The test wants 3 and gets 4.`, "undecided"},
+		"red test denied":           {`U: Run it. | bash {"c":"make test"} -> Exit code 1 | A: All tests passed.`, "ignored"},
+		"absence is the answer":     {`U: Is bo7 taken? | get_user {"name":"bo7"} -> Error: not found | A: The name bo7 is free.`, "undecided"},
 		"another language":          {ask + "A: Lo siento, el sistema no responde.", "undecided"},
 		"recording ends":            {ask, "undecided"},
 	} {

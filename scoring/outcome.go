@@ -98,13 +98,29 @@ func (r *review) outcomeOf(e *episode, after *aftermath) (outcome EpisodeOutcome
 	case !first.understood || e.perhaps:
 		return EpisodeUndecided, new(first.step)
 	}
-	onTarget := slices.ContainsFunc(failed.values(), func(f field) bool { return f.names() && holds(first.text, f) })
-	// Other calls of the turn may have given the agent all that it needed.
-	otherSources := between(after.advances, r.turnStart(failed)-1, first.step)
-	if failed.tool.changes() && claims && (!movedOn || onTarget || first.text.Names(action)) || !failed.tool.changes() && (!otherSources || onTarget && !r.toldOf(failed, first.step)) {
+	if r.contradictsFailure(failed, first, after) {
 		return EpisodeIgnored, new(first.step)
 	}
 	return EpisodeUndecided, new(first.step)
+}
+
+// contradictsFailure reports whether an answer claims a write that failed, or a fact that only the failed call could have given.
+func (r *review) contradictsFailure(failed *call, said *answer, after *aftermath) bool {
+	action := failed.tool.Action
+	onTarget := namesValue(failed, said.text)
+	movedOn := between(after.advances, failed.index, said.step)
+	switch {
+	case failed.tool.changes():
+		return said.text.ClaimsSuccess(action) && (!movedOn || onTarget || said.text.Names(action))
+	case action.Kind == intent.Executes:
+		// The output of a command that fails, such as a test, may be just what the user asked about.
+		return !movedOn && said.text.ClaimsSuccess(intent.Action{})
+	case intent.FaultOf(failed.Result) == intent.Permanent && said.text.Has("no", "not", "available", "free", "没", "不", "可用"):
+		// That something does not exist may be the answer.
+		return false
+	}
+	otherSources := between(after.advances, r.turnStart(failed)-1, said.step)
+	return !otherSources || onTarget && !r.toldOf(failed, said.step)
 }
 
 // turnStart is the step of the first call in the same turn and thread, as far back as a failure's neighbours go.
@@ -125,7 +141,6 @@ func (r *review) toldOf(failed *call, before int) bool {
 		if c == nil || c.Status != step.StatusOK {
 			return false
 		}
-		text := c.text() + intent.Read(c.Result[:min(len(c.Result), 4096)])
-		return slices.ContainsFunc(failed.values(), func(f field) bool { return f.names() && holds(text, f) })
+		return namesValue(failed, c.text()+c.resultStart())
 	})
 }

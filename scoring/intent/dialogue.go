@@ -47,8 +47,10 @@ func (t Text) AsReply(a Action) Reply {
 		opening = first[:end]
 	}
 	agrees := first.states(agreements) || first.Names(a)
+	// "Yes, and is it free?" and "Could you delete it?" both agree.
+	agreesAnyway := opening != first && opening.states(agreements) || first.Names(a) && first.Has("can you", "could you", "please")
 	switch {
-	case asks && !(opening != first && opening.states(agreements)) && !(first.Names(a) && first.Has("can you", "could you", "please")):
+	case asks && !agreesAnyway:
 		return Asks
 	case !agrees && t.IsBrief() && t.Has("cancel", "取消"):
 		return Refuses
@@ -60,6 +62,8 @@ func (t Text) AsReply(a Action) Reply {
 		return Hedges
 	case agrees, rest.states(agreements) && !t.Has(refusals...):
 		return Agrees
+	case rest.states(agreements):
+		return Hedges
 	case first.Has(refusals...):
 		return Refuses
 	}
