@@ -94,7 +94,7 @@ func (e *entry) call() (*call, error) {
 	for name, value := range e.ConnectHeaders {
 		connect.Set(name, value)
 	}
-	c.request.ContentLength = int64(len(c.body))
+	c.request.Identity, c.request.ContentLength = traffic.IdentityIn(connect, c.request.Header), int64(len(c.body))
 	c.end = start.Add(milliseconds(e.Time))
 	c.firstByte = c.end.Add(-min(milliseconds(e.Timings.Receive), milliseconds(e.Time)))
 	if reason, _ := e.Response.Error.(string); reason != "" || c.status <= 0 {

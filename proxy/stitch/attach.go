@@ -21,12 +21,15 @@ func (t *Tracer) beginTool(req *traffic.Request, f *flight, session key, from *s
 	defer t.unlock()
 	th, a := t.askedFor(req, &f.step.Tool)
 	var r *run
+	if th == nil && f.step.Via == step.ViaHTTP {
+		th = t.maker(req).thread // a route need not be named like the tool that requests it
+	}
 	if th == nil {
 		r = t.runWithoutModel(req, session)
 	} else {
 		r, f.step.Thread = th.run, th.number
 	}
-	if th != nil && a.Name != interpreter {
+	if a != nil && a.Name != interpreter {
 		a.observed, f.step.CallID = true, a.ID
 		if a.Name != f.step.Name {
 			f.step.CalledAs = a.Name
@@ -56,11 +59,11 @@ func (t *Tracer) runWithoutModel(req *traffic.Request, session key) *run {
 
 // beginAside places a model call that has no conversation, such as one for embeddings.
 func (t *Tracer) beginAside(req *traffic.Request, f *flight) {
-	maker := t.maker(req)
 	t.lock()
 	defer t.unlock()
+	maker := t.maker(req)
 	r := maker.run
-	if maker.thread != nil && !r.closed {
+	if maker.thread != nil {
 		f.step.Thread = maker.thread.number
 	} else {
 		r = t.runWithoutModel(req, bySession.withText(req.Client).withText(req.Identity.Agent).withText(req.Identity.Task))
@@ -168,11 +171,15 @@ type plainCall struct {
 	under  *awaited
 }
 
+func (t *Tracer) beginPlain(req *traffic.Request) plainCall {
+	t.lock()
+	defer t.unlock()
+	return t.maker(req)
+}
+
 // maker finds the tool call that makes a plain request: the only one that is
 // awaited, else one with an argument in the URL.
 func (t *Tracer) maker(req *traffic.Request) plainCall {
-	t.lock()
-	defer t.unlock()
 	address, err := url.QueryUnescape(req.URL.RequestURI())
 	if err != nil {
 		address = req.URL.Path

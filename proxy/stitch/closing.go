@@ -14,8 +14,8 @@ func (t *Tracer) closeRun(r *run, reason step.CloseReason) {
 		cut.step.Status, cut.step.End = step.StatusUnanswered, r.doc.End
 		t.queue(&cut)
 	}
-	if reason == step.ClosedMemory || reason == step.ClosedShutdown && len(r.flights)+len(r.waiting) > 0 {
-		r.doc.Partial = true // the agent was cut off by us, not by its own doing
+	if r.cutOff(reason) {
+		r.doc.Partial = true
 		t.counts.closedEarly.Add(1)
 	}
 	for _, th := range r.threads {
@@ -35,35 +35,44 @@ func (t *Tracer) closeRun(r *run, reason step.CloseReason) {
 	t.outbox.runs = append(t.outbox.runs, r)
 }
 
-// overdue names the limit that a run has passed, if any.
-func (t *Tracer) overdue(r *run, now time.Time) step.CloseReason {
-	switch {
-	case r.held || len(r.flights) > 0:
-		return ""
-	case r.steps >= t.opts.MaxSteps:
-		return step.ClosedMaxSteps
-	case now.Sub(r.doc.Start) >= t.opts.MaxAge:
-		return step.ClosedMaxAge
+// closeIfOverdue closes a run that has passed a limit. One that waits for a
+// reply or a tool is spared until twice the limit, so that no result is lost.
+func (t *Tracer) closeIfOverdue(r *run, now time.Time) bool {
+	slack := 1
+	if r.expectant() {
+		slack = 2
 	}
-	return ""
+	switch {
+	case r.held:
+	case r.steps >= slack*t.opts.MaxSteps:
+		t.closeRun(r, step.ClosedMaxSteps)
+	case now.Sub(r.doc.Start) >= time.Duration(slack)*t.opts.MaxAge:
+		t.closeRun(r, step.ClosedMaxAge)
+	}
+	return r.closed
 }
 
-// closeIfOverdue spares a run that awaits a tool, whose result would be lost.
-func (t *Tracer) closeIfOverdue(r *run, now time.Time) bool {
-	reason := t.overdue(r, now)
-	if reason == "" || len(r.waiting) > 0 && now.Sub(r.doc.Start) < 2*t.opts.MaxAge {
+// expectant reports whether the run waits for a reply or for a tool's result.
+func (r *run) expectant() bool { return len(r.flights)+len(r.waiting) > 0 }
+
+// cutOff reports whether closing the run now would blame the agent for what we did not wait for.
+func (r *run) cutOff(reason step.CloseReason) bool {
+	switch reason {
+	case step.ClosedMemory:
+		return true
+	case step.ClosedShutdown, step.ClosedMaxAge, step.ClosedMaxSteps:
+		return r.expectant()
+	default:
 		return false
 	}
-	t.closeRun(r, reason)
-	return true
 }
 
-// makeRoom closes the runs that have been quiet longest until another one fits.
-func (t *Tracer) makeRoom() {
-	for t.recent.Len() > 0 && (t.recent.Len() >= t.opts.MaxRuns || t.weight >= t.opts.MaxBytes) {
+// makeRoom closes the runs that have been quiet longest until the rest fit, with some more.
+func (t *Tracer) makeRoom(more int) {
+	for t.recent.Len() > 0 && (t.recent.Len()+more > t.opts.MaxRuns || t.weight > t.opts.MaxBytes) {
 		victim := t.recent.Front()
 		for e, n := victim, 0; e != nil && n < maxCandidates; e, n = e.Next(), n+1 {
-			if r, _ := e.Value.(*run); len(r.flights)+len(r.waiting) == 0 {
+			if r, _ := e.Value.(*run); !r.expectant() {
 				victim = e
 				break
 			}
@@ -85,6 +94,7 @@ func (t *Tracer) closeIdle(now time.Time) (more bool) {
 	const batch = 128
 	t.lock()
 	defer t.unlock()
+	t.makeRoom(0)
 	for e := t.recent.Front(); e != nil; {
 		r, _ := e.Value.(*run)
 		e = e.Next()
@@ -94,7 +104,7 @@ func (t *Tracer) closeIdle(now time.Time) (more bool) {
 			return false
 		case quiet >= t.opts.MaxAge:
 			t.closeRun(r, step.ClosedMaxAge)
-		case len(r.flights)+len(r.waiting) == 0, !r.busy() && quiet >= t.opts.ToolIdle:
+		case !r.expectant(), !r.busy() && quiet >= t.opts.ToolIdle:
 			t.closeRun(r, step.ClosedIdle)
 		}
 		if len(t.outbox.runs) >= batch {

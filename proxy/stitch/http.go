@@ -24,7 +24,7 @@ type plainExchange struct {
 }
 
 func (x *exchange) watchPlain() watcher {
-	maker := x.t.maker(x.req)
+	maker := x.t.beginPlain(x.req)
 	if maker.run == nil {
 		return unconcerned{}
 	}

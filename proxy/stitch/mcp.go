@@ -1,6 +1,7 @@
 package stitch
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/wirescore/wirescore/proxy/internal/rawjson"
 	"github.com/wirescore/wirescore/proxy/mcp"
+	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/proxy/wire"
 	"github.com/wirescore/wirescore/step"
 )
@@ -26,13 +28,7 @@ type session struct {
 
 	mu       sync.Mutex
 	protocol *mcp.Session
-	flights  map[*mcp.Call]*toolFlight
-}
-
-// toolFlight is an observed tool call, with the exchange that carried it.
-type toolFlight struct {
-	flight
-	marks step.Marks
+	flights  map[*mcp.Call]*flight
 }
 
 // mcpExchange follows one exchange of a session.
@@ -44,6 +40,7 @@ type mcpExchange struct {
 	greets bool
 	// carries means that this is the session's long exchange.
 	carries bool
+	ended   bool
 	events  wire.SSE
 	plain   watcher
 }
@@ -91,7 +88,7 @@ func (x *exchange) newSession(u *url.URL, streamed bool) *session {
 		known = &server{}
 		x.t.servers.Add(id, known)
 	}
-	return &session{server: known, streamed: streamed, protocol: mcp.NewSession(u.Host, transport), flights: map[*mcp.Call]*toolFlight{}}
+	return &session{server: known, streamed: streamed, protocol: mcp.NewSession(u.Host, transport), flights: map[*mcp.Call]*flight{}}
 }
 
 func (w *mcpExchange) responded() {
@@ -145,7 +142,7 @@ func (w *mcpExchange) message(fromClient bool, payload []byte, at time.Time) {
 		w.t.offer(w.req.Identity.Run, s.server)
 	}
 	for _, call := range update.Started {
-		f := &toolFlight{flight: w.newFlight(step.KindTool, at)}
+		f := new(w.newFlight(step.KindTool, at))
 		f.step.Name, f.step.Arguments, f.step.Via = call.Name, call.Arguments, step.ViaMCP
 		if call.TraceParent != "" {
 			f.link = linkIn(http.Header{"Traceparent": {call.TraceParent}})
@@ -153,7 +150,7 @@ func (w *mcpExchange) message(fromClient bool, payload []byte, at time.Time) {
 		s.flights[call] = f
 		req := *w.req
 		req.Start = at
-		w.t.beginTool(&req, &f.flight, w.sessionKey(req.URL, req.Header.Get(sessionHeader)), s.server, nil)
+		w.t.beginTool(&req, f, w.sessionKey(req.URL, req.Header.Get(sessionHeader)), s.server, nil)
 	}
 	w.finish(update.Finished, at)
 }
@@ -168,8 +165,8 @@ func (w *mcpExchange) finish(calls []*mcp.Call, at time.Time) {
 		delete(w.session.flights, call)
 		s := call.Step
 		s.Start, s.Sequence, s.Thread, s.CallID, s.CalledAs = f.step.Start, f.step.Sequence, f.step.Thread, f.step.CallID, f.step.CalledAs
-		s.Kind, s.Observed, s.Via, s.Marks = step.KindTool, true, step.ViaMCP, f.marks
-		if call.Channel == w && w.status != 0 {
+		s.Kind, s.Observed, s.Via, s.Marks = step.KindTool, true, step.ViaMCP, f.step.Marks
+		if call.Channel == w && (w.status != 0 || w.ended) {
 			s.Marks = w.req.Marks
 		}
 		if w.events.Dropped > 0 {
@@ -180,11 +177,12 @@ func (w *mcpExchange) finish(calls []*mcp.Call, at time.Time) {
 			s.Status = step.StatusOK
 			w.t.noteGap(&s, w.gap)
 		}
-		w.t.endCall(&f.flight, &s, at)
+		w.t.endCall(f, &s, at)
 	}
 }
 
 func (w *mcpExchange) end(err error, at time.Time) {
+	w.ended = true
 	body, gap := w.reply.content(w.header)
 	w.Gap(gap)
 	if w.isEventStream() {
@@ -217,17 +215,14 @@ func (w *mcpExchange) hangUp(body []byte, err error, at time.Time) {
 		}
 	case w.status >= http.StatusBadRequest:
 		w.finish(s.protocol.Fail(w, w.status, body, at), at)
-	case w.status == 0 && err != nil:
+	case w.status == 0 && err != nil && !errors.Is(err, traffic.ErrClientGone):
 		w.finish(s.protocol.Fail(w, http.StatusBadGateway, []byte(err.Error()), at), at)
 	case w.status != http.StatusAccepted && !s.streamed:
 		w.finish(s.protocol.Hangup(w, at), at)
 	}
 	for call, f := range s.flights {
 		if call.Channel == w {
-			f.marks = w.req.Marks
-			if !call.End.IsZero() {
-				w.t.park(&f.flight)
-			}
+			w.t.leave(f, w.req.Marks, !call.End.IsZero())
 		}
 	}
 }

@@ -146,7 +146,7 @@ func (w *modelExchange) finish(reply *wire.Reply, gap step.Capture, err error, a
 			return
 		}
 	} else if reply.Pending && reply.ResponseID != "" && !reply.Failed() {
-		w.t.park(&c.flight)
+		w.t.leave(&c.flight, w.req.Marks, true)
 		w.t.background.Add(reply.ResponseID, c)
 		return
 	}
@@ -169,7 +169,7 @@ func (x *exchange) outcome(c *turn, reply *wire.Reply, gap step.Capture, err err
 	case reply.Undecodable:
 		gap = cmp.Or(gap, step.CaptureUndecodable)
 	}
-	if s.Streamed && x.firstChunk.After(s.Start) && !reply.Failed() {
+	if s.Streamed && x.firstChunk.After(s.Start) && x.status < http.StatusBadRequest {
 		s.FirstChunkSeconds = x.firstChunk.Sub(s.Start).Seconds()
 	}
 	x.t.noteGap(&s, gap)

@@ -58,7 +58,7 @@ type flight struct {
 	// system is the redacted system prompt, where it is new.
 	system string
 	link   trace.SpanContext
-	// parked means that nobody is waiting on a connection for the call.
+	// parked means that the client may still fetch the reply, or never ask for it.
 	parked bool
 }
 
@@ -74,7 +74,7 @@ func (t *Tracer) newRun(labels step.Labels, at time.Time) *run {
 
 // start opens a run that the tracer closes by itself.
 func (t *Tracer) start(req *traffic.Request) *run {
-	t.makeRoom()
+	t.makeRoom(1)
 	who := req.Identity
 	r := t.newRun(step.Labels{Agent: who.Agent, AgentVersion: who.AgentVersion, Task: who.Task}, req.Start)
 	r.client = req.Client
@@ -137,11 +137,11 @@ func (t *Tracer) takeOff(r *run, f *flight) {
 	t.touch(r, f.step.Start)
 }
 
-// park marks a call whose reply the client may still fetch, or never ask for.
-func (t *Tracer) park(f *flight) {
+// leave notes that a call outlives the exchange that began it.
+func (t *Tracer) leave(f *flight, marks step.Marks, parked bool) {
 	t.lock()
 	defer t.unlock()
-	f.parked = true
+	f.step.Marks, f.parked = marks, parked
 	f.run.wakeIfSettled()
 }
 

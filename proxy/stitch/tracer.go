@@ -165,7 +165,7 @@ type Stats struct {
 	// Dropped counts plain requests beyond a run's limit, and replies that came after their run's close.
 	Dropped                int64
 	Truncated, Undecodable int64
-	// ClosedEarly counts the runs that were cut off by memory pressure or a shutdown.
+	// ClosedEarly counts the runs that were cut off by memory pressure, a limit or a shutdown.
 	ClosedEarly int64
 	// Faults counts recovered panics.
 	Faults int64
