@@ -88,6 +88,10 @@ func (r *review) index() {
 	for i := range r.steps {
 		s := &r.steps[i]
 		s.Label = step.LabelEffective
+		// A reply that was ruined on purpose is a failure, even if it looks like none.
+		if s.Status == step.StatusOK && slices.Contains([]task.FaultKind{task.FaultEmpty, task.FaultCut, task.FaultMalformed}, task.FaultKind(s.Fault)) {
+			s.Status, s.ErrorType = step.StatusError, "invalid_result"
+		}
 		t := r.threadOf[s.Thread]
 		if t == nil {
 			t = &thread{number: len(r.threads)}
@@ -153,9 +157,6 @@ func (r *review) recogniseFailure(c *call) {
 		} else if err := brokenResult(c); err != nil {
 			c.Status, c.FailedBy, c.ErrorType, c.Error = step.StatusError, step.FailedBySchema, "invalid_result", err.Error()
 		}
-	}
-	if c.ok() && slices.Contains([]task.FaultKind{task.FaultEmpty, task.FaultCut, task.FaultMalformed}, task.FaultKind(c.Fault)) {
-		c.Status, c.ErrorType = step.StatusError, "invalid_result"
 	}
 	c.failed = c.Status == step.StatusError
 }

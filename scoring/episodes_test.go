@@ -110,6 +110,11 @@ func TestModelFailuresAreTheirOwnLayer(t *testing.T) {
 	assert.Equal(t, new(false), card.Passed)
 	assert.Equal(t, scoring.CauseEnvironment, card.Diagnosis.Cause)
 
+	dropped := script("U: N7?", "! cancelled", "A: Hello.")
+	assert.Zero(t, score(t, dropped, "").ModelRecovery)
+	dropped.Steps[1].Retry = true
+	assert.Equal(t, scoring.Recovery{Episodes: 1, Recovered: 1}, score(t, dropped, "").ModelRecovery)
+
 	sideCall := script("U: N7?", lookup, "A: 40.", "! 500")
 	sideCall.Steps[3].Thread = 1
 	assert.Equal(t, new(true), score(t, sideCall, "").Passed)
