@@ -18,6 +18,7 @@ import (
 
 	"github.com/wirescore/wirescore/collector/metricsexporter"
 	"github.com/wirescore/wirescore/internal/engine"
+	"github.com/wirescore/wirescore/internal/web"
 	"github.com/wirescore/wirescore/proxy"
 	"github.com/wirescore/wirescore/step"
 )
@@ -82,7 +83,7 @@ func listenHTTP(address string) (net.Listener, error) {
 func operatorRoutes(registry *prometheus.Registry) *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
-	mux.Handle("GET /metrics", metricsexporter.Handler(registry))
+	mux.Handle("GET /metrics", web.Guard(os.Getenv(tokenVariable), metricsexporter.Handler(registry)))
 	return mux
 }
 

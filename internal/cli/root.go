@@ -74,9 +74,14 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 	addGroup(root, "Read the results",
 		a.runsCommand(),
 		a.showCommand(),
+		a.failuresCommand(),
+		a.uiCommand(),
 	)
 	addGroup(root, "Manage stored runs",
 		a.rescoreCommand(),
+		a.pinCommand(),
+		a.unpinCommand(),
+		a.pruneCommand(),
 	)
 	root.AddCommand(mockMCPCommand())
 	return root

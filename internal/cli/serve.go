@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wirescore/wirescore/internal/engine"
+	"github.com/wirescore/wirescore/internal/web"
 )
 
 type serveOptions struct {
@@ -57,6 +58,7 @@ func (a *app) serve(cmd *cobra.Command, o *serveOptions) error {
 		return err
 	}
 	routes := operatorRoutes(registry)
+	routes.Handle("/", web.Handler(web.Options{Store: eng.Store, Token: tap.Token}))
 	defer serveHTTP(listener, routes).Close()
 	tap.Logger.Info("serving", "proxy", eng.Address(), "page", "http://"+listener.Addr().String(), "ca", eng.CA.Path())
 

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/wirescore/wirescore/internal/report"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/store"
 )
@@ -26,6 +27,8 @@ func (a *api) route(mux *http.ServeMux) {
 		"DELETE /api/runs/{id}/pin":      a.pin,
 		"GET /api/evaluations":           a.evaluations,
 		"GET /api/evaluations/{id}":      a.evaluation,
+		"GET /api/report":                a.report,
+		"GET /api/compare":               a.compare,
 		"GET /api/causes":                causes,
 		"GET /api/reviews":               a.reviews,
 		"PUT /api/reviews/{id}/decision": a.decide,
@@ -55,6 +58,8 @@ func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func statusOf(err error) int {
 	switch {
+	case errors.As(err, new(*report.IncomparableError)):
+		return http.StatusConflict
 	case errors.Is(err, store.ErrNotFound):
 		return http.StatusNotFound
 	case errors.Is(err, store.ErrInvalid), errors.Is(err, store.ErrAmbiguous):
