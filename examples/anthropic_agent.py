@@ -2,9 +2,8 @@
 
 import os
 
-from anthropic import Anthropic, beta_tool
-
 import shop
+from anthropic import Anthropic, beta_tool
 
 
 def answer(question: str) -> str:

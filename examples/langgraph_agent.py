@@ -2,12 +2,11 @@
 
 import os
 
+import shop
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from langchain_openai import ChatOpenAI
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
-
-import shop
 
 TOOLS = [shop.get_order, shop.track_parcel]
 

@@ -5,10 +5,9 @@ import os
 from collections.abc import Callable
 from typing import cast
 
+import shop
 from openai import OpenAI
 from openai.types.chat import ChatCompletionFunctionToolParam, ChatCompletionMessageParam
-
-import shop
 
 MAX_TURNS = 10
 FUNCTIONS: dict[str, Callable[..., str]] = {"get_order": shop.get_order, "track_parcel": shop.track_parcel}
@@ -39,9 +38,11 @@ def answer(question: str) -> str:
         {"role": "user", "content": question},
     ]
     for _ in range(MAX_TURNS):
-        reply = client.chat.completions.create(
-            model=os.environ.get("MODEL", "gpt-5-mini"), messages=messages, tools=tools
-        ).choices[0].message
+        reply = (
+            client.chat.completions.create(model=os.environ.get("MODEL", "gpt-5-mini"), messages=messages, tools=tools)
+            .choices[0]
+            .message
+        )
         if not reply.tool_calls:
             return reply.content or ""
         messages.append(cast(ChatCompletionMessageParam, reply.to_dict()))

@@ -6,7 +6,6 @@ package builder_test
 import (
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -18,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wirescore/wirescore/e2e/internal/testkit"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/store"
 )
@@ -26,13 +26,6 @@ const (
 	traceID = "0102030405060708090a0b0c0d0e0f10"
 	span    = `{"traceId":"` + traceID + `","spanId":"000000000000000%d","startTimeUnixNano":"%[1]d000000000","endTimeUnixNano":"9000000000","attributes":[%s]}`
 )
-
-func freePort(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
-}
 
 // recoveredRun is an instrumented agent's trace, whose tool fails and then works.
 func recoveredRun() string {
@@ -51,7 +44,7 @@ func TestAThirdPartyCollectorScoresARun(t *testing.T) {
 	output, err := build.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 
-	data, otlp, metrics := t.TempDir(), freePort(t), freePort(t)
+	data, otlp, metrics := t.TempDir(), testkit.FreePort(t), testkit.FreePort(t)
 	collector := exec.CommandContext(t.Context(), filepath.FromSlash("../../dist/otelcol-wirescore/otelcol-wirescore"),
 		"--config", "../../configs/collector-standalone.yaml",
 		"--set", "processors::wirescore::timeouts::foreign_ended=100ms", "--set", "exporters::wirescore_metrics::zero_hold=0s")

@@ -1,8 +1,7 @@
+import desk
 from anthropic import AsyncAnthropic, beta_async_tool
 from anthropic.lib.tools.mcp import async_mcp_tool
 from mcp import Client, StdioServerParameters
-
-import desk
 
 
 @beta_async_tool

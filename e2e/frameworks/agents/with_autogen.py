@@ -1,10 +1,9 @@
+import desk
 from autogen_agentchat.agents import AssistantAgent
 from autogen_agentchat.conditions import TextMessageTermination
 from autogen_agentchat.teams import Swarm
 from autogen_ext.models.openai import OpenAIChatCompletionClient
 from autogen_ext.tools.mcp import StdioServerParams, StreamableHttpServerParams, mcp_server_tools
-
-import desk
 
 
 def assistant(name, **options):

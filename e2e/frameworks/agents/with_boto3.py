@@ -1,7 +1,6 @@
 import json
 
 import boto3
-
 import desk
 
 client = boto3.client("bedrock-runtime", region_name="us-east-1")

@@ -1,8 +1,7 @@
+import desk
 from crewai import Agent, Crew, Task
 from crewai.mcp import MCPServerHTTP, MCPServerStdio
 from crewai.tools import tool
-
-import desk
 
 get_order = tool("get_order")(desk.get_order)
 
@@ -16,7 +15,10 @@ def task(agent, description=desk.QUESTION):
 
 
 def tools():
-    servers = [MCPServerHTTP(url=desk.PARCELS_URL), MCPServerStdio(command=desk.WEATHER_COMMAND, args=desk.WEATHER_ARGS)]
+    servers = [
+        MCPServerHTTP(url=desk.PARCELS_URL),
+        MCPServerStdio(command=desk.WEATHER_COMMAND, args=desk.WEATHER_ARGS),
+    ]
     front = member("front", tools=[get_order], mcps=servers)
     return Crew(agents=[front], tasks=[task(front)]).kickoff().raw
 

@@ -1,7 +1,6 @@
+import desk
 from google import genai
 from mcp import Client, StdioServerParameters
-
-import desk
 
 client = genai.Client(http_options={"retry_options": {"initial_delay": 0.01, "jitter": 0.01}})
 MODEL = "gemini-2.5-flash"

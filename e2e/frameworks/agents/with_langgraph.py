@@ -1,10 +1,9 @@
+import desk
 from langchain.agents import create_agent
 from langchain.agents.middleware import SummarizationMiddleware, ToolRetryMiddleware
 from langchain.mcp import MCPAdapter
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
-
-import desk
 
 # Without this, a tool that raises ends the process.
 REPORT_ERRORS = ToolRetryMiddleware(max_retries=0)
@@ -52,7 +51,9 @@ def follow_up():
 def summarised():
     model = ChatOpenAI(model=desk.MODEL)
     summarise = SummarizationMiddleware(model, trigger=("messages", 5), keep=("messages", 2))
-    agent = create_agent(model, [desk.get_order], system_prompt=desk.INSTRUCTIONS, middleware=[REPORT_ERRORS, summarise])
+    agent = create_agent(
+        model, [desk.get_order], system_prompt=desk.INSTRUCTIONS, middleware=[REPORT_ERRORS, summarise]
+    )
     return ask(agent, desk.QUESTION)
 
 

@@ -1,8 +1,7 @@
+import desk
 from llama_index.core.agent.workflow import AgentWorkflow, FunctionAgent, ReActAgent
 from llama_index.llms.openai import OpenAI
 from llama_index.tools.mcp import BasicMCPClient, McpToolSpec
-
-import desk
 
 llm = OpenAI(model=desk.MODEL)
 

@@ -9,8 +9,6 @@ from mcp.client.sse import sse_client
 from mcp.types import ElicitResult
 from openai import AsyncOpenAI
 
-import desk
-
 
 async def agree(context, params):
     return ElicitResult(action="accept", content={"confirm": True})
@@ -28,7 +26,7 @@ async def main(mode, target, *args):
         ]
         messages = [{"role": "user", "content": "I am not sure that I still want order A1."}]
         while True:
-            reply = await client.chat.completions.create(model=desk.MODEL, messages=messages, tools=tools)
+            reply = await client.chat.completions.create(model="gpt-4o", messages=messages, tools=tools)
             messages.append(message := reply.choices[0].message)
             if not message.tool_calls:
                 return message.content

@@ -1,8 +1,7 @@
 import json
 
-from openai import OpenAI
-
 import desk
+from openai import OpenAI
 
 FUNCTION = {"name": "get_order", "parameters": desk.GET_ORDER_SCHEMA}
 

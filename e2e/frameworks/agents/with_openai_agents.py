@@ -1,7 +1,6 @@
+import desk
 from agents import Agent, Runner, function_tool
 from agents.mcp import MCPServerStdio, MCPServerStreamableHttp
-
-import desk
 
 get_order = function_tool(desk.get_order)
 clerk = Agent(name="clerk", instructions="You look orders up.", model=desk.MODEL, tools=[get_order])

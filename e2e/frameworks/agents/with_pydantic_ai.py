@@ -1,9 +1,8 @@
+import desk
 from fastmcp.client.transports import StdioTransport
 from pydantic import BaseModel
 from pydantic_ai import Agent, ModelRetry
 from pydantic_ai.mcp import MCPToolset
-
-import desk
 
 
 def get_order(order_id: str) -> str:

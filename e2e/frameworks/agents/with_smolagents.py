@@ -1,7 +1,6 @@
+import desk
 from mcp import StdioServerParameters
 from smolagents import CodeAgent, MCPClient, OpenAIModel, ToolCallingAgent, tool
-
-import desk
 
 options = {"model": OpenAIModel(desk.MODEL), "verbosity_level": -1}
 get_order = tool(desk.get_order)

@@ -97,7 +97,7 @@ type format struct {
 
 // The formats, by how their paths end.
 var formats = map[string]format{
-	"/completions":      {openAIRateLimit, chatCompletion, streamChat},
+	"/completions":           {openAIRateLimit, chatCompletion, streamChat},
 	"/responses":             {openAIRateLimit, response, streamResponse},
 	"/messages":              {anthropicRateLimit, anthropicMessage, streamAnthropic},
 	":generateContent":       {geminiRateLimit, geminiContent, nil},
