@@ -25,12 +25,14 @@ type awaited struct {
 	observed bool
 	// doubtful marks text that looks like an action although no prompt asked
 	// for actions. It is a step only if an observation follows.
-	doubtful  bool
+	doubtful bool
+	// final marks a call that delivers the answer, so that no result need come back.
+	final     bool
 	httpCalls []step.HTTPCall
 }
 
 // optional means that no result need come back.
-func (a *awaited) optional() bool { return a.doubtful || isFinalAnswer(a.Name) }
+func (a *awaited) optional() bool { return a.doubtful || a.final }
 
 // await opens the calls of a reply.
 func (t *Tracer) await(th *thread, text string, calls []step.ToolCall, at time.Time) {
@@ -45,11 +47,12 @@ func (t *Tracer) await(th *thread, text string, calls []step.ToolCall, at time.T
 	for _, call := range calls {
 		th.pending = append(th.pending, &awaited{
 			ToolCall: call, via: via, start: at, sequence: th.run.nextSequence(),
+			final:    th.forced || isFinalAnswer(call.Name),
 			doubtful: via == step.ViaText && !th.lesson.taught(),
 		})
 		t.weigh(th.run, len(call.Arguments))
 	}
-	if !th.run.offWire && slices.ContainsFunc(th.pending, func(a *awaited) bool { return !a.optional() }) {
+	if !th.run.offWire {
 		t.fileWaiting(th)
 	}
 }
@@ -125,9 +128,21 @@ func (t *Tracer) hearMessage(th *thread, m step.Message, h *hearing) {
 	switch {
 	case len(m.ToolResults) > 0 && strings.TrimSpace(m.Text) == "", m.Role == step.RoleTool:
 	case len(m.ToolResults) == 0 && m.Role == step.RoleUser && t.hearObservation(th, m.Text, h.at):
+	case m.Role == "":
 	default:
+		if m.Role == step.RoleUser && th.answered && th.isAside(m.Text) {
+			m.Role = step.RoleSystem
+		}
 		h.hear(m)
 	}
+}
+
+// isAside tells a framework's words after a tool result from the user's. Taking
+// them for a new turn each time would hide every loop.
+func (th *thread) isAside(text string) bool {
+	last := th.aside
+	th.aside = key(0).withText(text)
+	return th.aside == last || isBoilerplate(text)
 }
 
 // hearObservation takes a user message as the result of the awaited calls, if that is what it is.
@@ -182,7 +197,7 @@ func (t *Tracer) abandonCalls(th *thread) {
 		case a.observed: // its own step says how it ended
 			th.run.doc.HTTPCalls = append(th.run.doc.HTTPCalls, a.httpCalls...)
 			continue
-		case !isFinalAnswer(a.Name):
+		case !a.final:
 			f.step.Status = step.StatusUnanswered
 		}
 		t.queue(f)

@@ -1,6 +1,7 @@
 package stitch
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wirescore/wirescore/step"
@@ -53,7 +54,11 @@ func (t *Tracer) closeIfOverdue(r *run, now time.Time) bool {
 }
 
 // expectant reports whether the run waits for a reply or for a tool's result.
-func (r *run) expectant() bool { return len(r.flights)+len(r.waiting) > 0 }
+func (r *run) expectant() bool {
+	return len(r.flights) > 0 || slices.ContainsFunc(r.waiting, func(th *thread) bool {
+		return slices.ContainsFunc(th.pending, func(a *awaited) bool { return !a.optional() })
+	})
+}
 
 // cutOff reports whether closing the run now would blame the agent for what we did not wait for.
 func (r *run) cutOff(reason step.CloseReason) bool {

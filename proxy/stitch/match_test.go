@@ -165,6 +165,15 @@ func TestStitching(t *testing.T) {
 			r.chat(hello, get, got, says("Fine"))
 			first.End(nil, r.tick())
 		}},
+		{name: "structured output through a forced tool", want: []string{"llm get"}, play: func(r *rig) {
+			request := chatRequest(hello)
+			request["tool_choice"] = object{"type": "function", "function": object{"name": "get"}}
+			r.post(chatURL, request, chatReply(get))
+		}},
+		{name: "an empty reply", want: []string{"llm! llm"}, play: func(r *rig) {
+			r.answer(r.ask(hello), http.StatusOK, "")
+			r.chat(hello, says("Hi"))
+		}},
 		{name: "a reply that could not be read", want: []string{"llm get llm"}, play: func(r *rig) {
 			r.answer(r.ask(hello), http.StatusOK, "<html>")
 			r.chat(hello, get, got, says("Fine"))
@@ -176,6 +185,17 @@ func TestStitching(t *testing.T) {
 			assert.Equal(t, c.changes, changes(&r.expect(c.want...)[0]))
 		})
 	}
+}
+
+func TestAFrameworksReminderIsNoUserTurn(t *testing.T) {
+	r := newRig(t, stitch.Config{})
+	messages := []object{user("Go")}
+	for _, text := range []string{"<system-reminder>Be brief.</system-reminder>", "Keep going.", "Keep going.", "No, stop!"} {
+		messages = append(messages, calls("c", "get", "{}"), result("c", "fine"), user(text))
+	}
+	r.converse(append(messages, says("Stopped"))...)
+	steps := r.runs()[0].Steps
+	assert.Equal(t, []bool{false, true, false, true}, []bool{steps[2].NewTurn, steps[4].NewTurn, steps[6].NewTurn, steps[8].NewTurn})
 }
 
 func TestEachAttemptIsAStep(t *testing.T) {

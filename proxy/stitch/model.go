@@ -64,7 +64,8 @@ func (x *exchange) startTurn(split wire.Request, req *traffic.Request) *turn {
 	who := req.Identity
 	q := &request{
 		explicit: who.Run != "", previous: split.PreviousResponseID, conversation: split.ConversationID,
-		stores: strings.HasSuffix(req.URL.Path, "/responses"), resent: isResent(req.Header), tools: x.t.toolsOf(split.Tools),
+		forcesTool: split.ForcesTool,
+		stores:     strings.HasSuffix(req.URL.Path, "/responses"), resent: isResent(req.Header), tools: x.t.toolsOf(split.Tools),
 	}
 	if q.scope = xxhash.Sum64String(who.Run); !q.explicit {
 		q.scope = uint64(key(0).withText(who.Agent).withText(who.Task))
@@ -166,6 +167,8 @@ func (x *exchange) outcome(c *turn, reply *wire.Reply, gap step.Capture, err err
 		failTransport(&s, err)
 	case x.status == 0:
 		failTransport(&s, cmp.Or(err, io.ErrUnexpectedEOF))
+	case reply.Undecodable && (gap == "" && x.reply.size == 0 && x.status == http.StatusOK || x.req.Fault != ""):
+		s.Status, s.ErrorType, s.Error = step.StatusError, "invalid_response", "the reply is empty or malformed"
 	case reply.Undecodable:
 		gap = cmp.Or(gap, step.CaptureUndecodable)
 	}

@@ -24,6 +24,8 @@ type request struct {
 	previous, conversation string
 	// stores means that a later request may name this one's response as its previous.
 	stores bool
+	// forcesTool means that a call in the reply may be just a way to get structured output.
+	forcesTool bool
 	// resent means that the SDK calls this attempt a retry.
 	resent bool
 	// The last stretch of assistant messages, which should echo a reply. It is empty, at 0, if there is none.

@@ -133,7 +133,7 @@ func (t *Tracer) emitStep(f *flight) {
 
 func (t *Tracer) emitRun(r *run) {
 	r.emitting.Wait()
-	t.redactRun(&r.doc)
+	t.opts.Redactor.Root(&r.doc)
 	ctx, span := t.tracer.Start(context.WithValue(context.Background(), rootKey{}, &r.root), r.doc.SpanName(), trace.WithTimestamp(r.doc.Start))
 	t.describe(span, func(dst []attribute.KeyValue, content bool) []attribute.KeyValue {
 		return append(r.doc.AppendAttributes(dst, content), attribute.Int(step.AttrStepCount, r.steps))

@@ -167,7 +167,19 @@ func callsOf(code, name string) []string {
 
 // isFinalAnswer names the tools through which frameworks take the answer. No result comes back.
 func isFinalAnswer(name string) bool {
-	return name == "final_answer" || strings.HasPrefix(name, "final_result")
+	return name == "final_answer" || name == "structured_output" || strings.HasPrefix(name, "final_result")
+}
+
+// isBoilerplate knows the user messages that frameworks add to tool results:
+// attachments, and reminders to the model.
+func isBoilerplate(text string) bool {
+	text = strings.TrimSpace(text)
+	for _, start := range [...]string{"Analyze the tool result.", "This is file ", "Now it's time you MUST give"} {
+		if strings.HasPrefix(text, start) {
+			return true
+		}
+	}
+	return text == "" || strings.HasPrefix(text, "<system-reminder>") && strings.HasSuffix(text, "</system-reminder>")
 }
 
 // asObservation reads a user message that a framework wrote to report on a call.

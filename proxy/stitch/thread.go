@@ -26,6 +26,10 @@ type thread struct {
 	call    *flight
 	reply   gist
 	pending []*awaited
+	// forced means that the last request named the tool to call.
+	forced bool
+	// aside hashes the last user message that came along with tool results.
+	aside key
 	// answered means that a call has had its result since the last reply.
 	answered bool
 

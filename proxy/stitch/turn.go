@@ -71,7 +71,9 @@ func (t *Tracer) openThread(r *run, c *turn) match {
 		}
 	}
 	for i := earlier; i < len(q.raw); i++ {
-		c.hear(*q.message(i))
+		if m := q.message(i); m.Role != "" {
+			c.hear(*m)
+		}
 	}
 	if th.number == 0 {
 		t.keepContext(r, q, earlier)
@@ -143,6 +145,7 @@ func (t *Tracer) ask(m match, c *turn) {
 	t.weigh(th.run, 32*(len(th.marks)-before))
 	t.adopt(th, q, &c.flight)
 	th.history, th.request, th.call, th.reply = q.history(), q.whole(), &c.flight, gist{}
+	th.forced, th.answered = q.forcesTool, false
 	t.refile(th, th.history)
 	c.thread, c.step.Thread, c.step.Retry = th, th.number, m.relation == retries
 	t.takeOff(th.run, &c.flight)

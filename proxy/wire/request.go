@@ -34,6 +34,8 @@ type Request struct {
 	ConversationID     string
 	// Lane tells apart the calls that share a WebSocket.
 	Lane string
+	// ForcesTool means that the request names the one tool that the model must call, as structured output does.
+	ForcesTool bool
 	// Warmup means that the request only prepares state and asks for no output.
 	Warmup bool
 }
@@ -124,7 +126,10 @@ func (req *Request) option(key []byte, v value) {
 		req.System = v
 	case "tools", "functions":
 		req.Tools = v
+	case "tool_choice", "function_call":
+		req.ForcesTool = v.Any("name", "function").Exists()
 	case "toolConfig":
+		req.ForcesTool = v.Get("toolChoice", "tool").Exists()
 		if tools := v.Get("tools"); tools.Exists() {
 			req.Tools = tools
 		}
