@@ -12,6 +12,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/wirescore/wirescore/internal/runner"
+	"github.com/wirescore/wirescore/scoring"
+	"github.com/wirescore/wirescore/step"
 )
 
 // inEvalFolder moves to a folder with a suite of two tasks.
@@ -65,6 +69,15 @@ func TestEvalReportsSpoiledTrialsApartAndResumesThem(t *testing.T) {
 	assert.Contains(t, out, "6 of 6 trials")
 	assert.Equal(t, 6, strings.Count(written(), `"output":"hello"`))
 	assert.NotContains(t, written(), `"spoiled":`)
+}
+
+func TestEvalNoticesACachedModel(t *testing.T) {
+	notes := newEvalNotes()
+	for _, trial := range [][2]string{{"a", "r1"}, {"a", "r2"}, {"b", "r1"}, {"a", "r1"}, {"a", ""}, {"a", ""}} {
+		run := step.Run{Labels: step.Labels{Task: trial[0]}, Steps: []step.Step{{LLM: step.LLM{ResponseID: trial[1]}}}}
+		notes.add(runner.Result{Document: &scoring.Document{Run: run}})
+	}
+	assert.Equal(t, 1, notes.cached)
 }
 
 func TestEvalRefusesABadCommandLine(t *testing.T) {

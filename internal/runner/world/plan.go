@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -112,9 +113,11 @@ func parseNow(source string) (time.Time, error) {
 	if source == "" {
 		source = defaultNow
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
-		if now, err := time.Parse(layout, source); err == nil {
-			return now, nil
+	for _, clock := range []string{"T15:04:05", "T15:04", ""} {
+		for _, zone := range []string{"Z07:00", "Z0700", ""} {
+			if now, err := time.Parse(time.DateOnly+clock+zone, strings.Replace(source, " ", "T", 1)); err == nil {
+				return now, nil
+			}
 		}
 	}
 	return time.Time{}, fmt.Errorf("%q is not a time", source)

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -144,6 +145,14 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		_, err := prepare("task_id: t\nworld: {orders: [{id: 1}]}\n" + source)
 		assert.ErrorContains(t, err, "task.yaml:3: ", source)
 		assert.ErrorContains(t, err, want, source)
+	}
+}
+
+func TestNowAsPeopleWriteIt(t *testing.T) {
+	for source, want := range map[string]string{
+		"2026-06-30": "2026-06-30T00:00:00Z", "2026-06-30 09:30": "2026-06-30T09:30:00Z", "2026-06-30T09:00:00+0800": "2026-06-30T09:00:00+08:00",
+	} {
+		assert.Equal(t, want, planOf(t, "task_id: t\nnow: "+source).Now().Format(time.RFC3339))
 	}
 }
 
