@@ -191,3 +191,14 @@ func FuzzRead(f *testing.F) {
 		_, _ = read(t, recorded.ReadTranscripts, text)
 	})
 }
+
+func BenchmarkTranscripts(b *testing.B) {
+	long := `{"role":"tool","tool_call_id":"c","content":"` + strings.Repeat(`{\"id\": \"A1\", \"state\": \"open\"}, `, 30) + `"}`
+	text := strings.Repeat(conversation(hello, get, long, done, hello, get, long, get, long, done)+"\n", 100)
+	tracer, err := stitch.New(stitch.Options{TracerProvider: stitch.NewProvider(), Content: true, Recorded: true})
+	require.NoError(b, err)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		require.NoError(b, recorded.ReadTranscripts(strings.NewReader(text), "file", tracer))
+	}
+}

@@ -47,16 +47,17 @@ func (unconcerned) end(error, time.Time)            {}
 
 // Begin implements [traffic.Observer].
 func (t *Tracer) Begin(req *traffic.Request) traffic.Exchange {
-	defer t.recoverFault()
 	x := &exchange{
 		t: t, req: req,
 		request: capture{pool: &requestBuffers, limit: t.opts.MaxCapture},
 		reply:   capture{pool: &replyBuffers, limit: t.opts.MaxCapture},
 	}
-	if x.endpoint, x.isModel = wire.Recognise(req.Method, req.URL); !x.isModel {
-		x.route = t.routeFor(req)
-	}
-	t.opts.Redactor.Learn(req.Header, req.URL)
+	t.guarded(func() {
+		t.opts.Redactor.Learn(req.Header, req.URL)
+		if x.endpoint, x.isModel = wire.Recognise(req.Method, req.URL); !x.isModel {
+			x.route = t.routeFor(req)
+		}
+	})
 	return x
 }
 

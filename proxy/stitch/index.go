@@ -82,7 +82,10 @@ func (x index) remove(entries []entry) {
 
 func (x index) threads(k key) iter.Seq[*thread] {
 	return func(yield func(*thread) bool) {
-		for e, n := x[k], 0; e != nil && n < maxCandidates && yield(e.thread); e, n = e.older, n+1 {
+		for e, n := x[k], 0; e != nil && n < maxCandidates; e, n = e.older, n+1 {
+			if !yield(e.thread) {
+				return
+			}
 		}
 	}
 }

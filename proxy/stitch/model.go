@@ -167,8 +167,8 @@ func (x *exchange) outcome(c *turn, reply *wire.Reply, gap step.Capture, err err
 		failTransport(&s, err)
 	case x.status == 0:
 		failTransport(&s, cmp.Or(err, io.ErrUnexpectedEOF))
-	case reply.Undecodable && (gap == "" && x.reply.size == 0 && x.status == http.StatusOK || x.req.Fault != ""):
-		s.Status, s.ErrorType, s.Error = step.StatusError, "invalid_response", "the reply is empty or malformed"
+	case reply.Undecodable && gap == "" && x.reply.size == 0 && x.status == http.StatusOK:
+		s.Status, s.ErrorType, s.Error = step.StatusError, "invalid_response", "the reply is empty"
 	case reply.Undecodable:
 		gap = cmp.Or(gap, step.CaptureUndecodable)
 	}

@@ -1,6 +1,7 @@
 package stitch
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wirescore/wirescore/step"
@@ -69,7 +70,7 @@ func (q *request) assistantAt(i int) (joined step.Message, end int) {
 			continue
 		}
 		joined.Text += m.Text
-		joined.ToolCalls = append(joined.ToolCalls[:len(joined.ToolCalls):len(joined.ToolCalls)], m.ToolCalls...)
+		joined.ToolCalls = append(slices.Clip(joined.ToolCalls), m.ToolCalls...)
 	}
 	return joined, end
 }
