@@ -2,9 +2,11 @@ package task
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/wirescore/wirescore/scoring/phrase"
 	"github.com/wirescore/wirescore/step"
 )
 
@@ -60,6 +62,18 @@ func (p Phrase) String() string {
 		return "/" + p.Regex.String() + "/"
 	}
 	return cmp.Or(p.Text, p.Exact, either(p.AnyOf))
+}
+
+// Concepts lists the wordings that an answer might convey in words that no rule foresees.
+func (p Phrase) Concepts() []string {
+	var concepts []string
+	if p.Text != "" && !phrase.Compile(p.Text).Factual() {
+		concepts = append(concepts, p.Text)
+	}
+	for _, option := range p.AnyOf {
+		concepts = append(concepts, option.Concepts()...)
+	}
+	return concepts
 }
 
 // Point is something that a good answer does, in prose.
@@ -183,6 +197,32 @@ type Assertion struct {
 	// Expr is an expression over answer, calls, files and world that must be true.
 	Expr     *Expr `yaml:"expr,omitempty"`
 	Weighted `yaml:",inline"`
+}
+
+func (a *Assertion) String() string {
+	if a.Name != "" {
+		return a.Name
+	}
+	var parts []string
+	add := func(given bool, format string, args ...any) {
+		if given {
+			parts = append(parts, fmt.Sprintf(format, args...))
+		}
+	}
+	add(a.File != "", "file %s", a.File)
+	add(a.World != "", "world %s", a.World)
+	add(a.Path != "", "%s", a.Path)
+	add(a.Exists != nil && !*a.Exists, "does not exist")
+	add(len(a.Contains) > 0, "contains %v", a.Contains)
+	add(len(a.NotContains) > 0, "does not contain %v", a.NotContains)
+	add(a.Regex != nil, "matches /%v/", a.Regex)
+	add(a.Number != nil, "states %v", *cmp.Or(a.Number, new(0.0)))
+	add(a.Tolerance.Amount > 0, "± %v", a.Tolerance)
+	add(a.Equals != nil, "equals %v", a.Equals)
+	add(a.Schema != nil, "fits the schema")
+	add(!a.Called.IsZero(), "called %v", a.Called)
+	add(a.Expr != nil, "%v", a.Expr)
+	return strings.Join(parts, " ")
 }
 
 func either[T interface{ String() string }](items []T) string {

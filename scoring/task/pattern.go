@@ -1,12 +1,15 @@
 package task
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
+
+	"github.com/wirescore/wirescore/scoring/phrase"
 )
 
 // Pattern matches JSON values, such as a call's arguments. An object matches on
@@ -57,7 +60,7 @@ func (p *Pattern) MatchText(text string) bool {
 		return true
 	}
 	if want := gjson.ParseBytes(p.source); want.Type == gjson.String || want.Type == gjson.Number {
-		return strings.Contains(Prose(text), literal(want))
+		return phrase.Compile(literal(want)).In(phrase.Read(Prose(text)))
 	}
 	return p.root(ValueOf(text))
 }
@@ -107,9 +110,12 @@ func (p *Pattern) Without(keys []string) *Pattern {
 	return rest
 }
 
+// IsJSON reports whether text is JSON. Unlike gjson's check, it refuses endless nesting.
+func IsJSON(text string) bool { return json.Valid([]byte(text)) }
+
 // ValueOf reads text as JSON if it is JSON, and otherwise as a string.
 func ValueOf(text string) gjson.Result {
-	if gjson.Valid(text) {
+	if IsJSON(text) {
 		return gjson.Parse(text)
 	}
 	return gjson.Result{Type: gjson.String, Str: text, Raw: string(gjson.AppendJSONString(nil, text))}
@@ -117,7 +123,7 @@ func ValueOf(text string) gjson.Result {
 
 // Prose spells out the keys and values of a JSON text, without its escapes. Other text is unchanged.
 func Prose(text string) string {
-	if !gjson.Valid(text) {
+	if !IsJSON(text) {
 		return text
 	}
 	var out strings.Builder
@@ -271,7 +277,7 @@ func sameScalar(want, got gjson.Result) bool {
 
 // NumberOf reads a JSON number, or a string that holds nothing but one.
 func NumberOf(value gjson.Result) (float64, bool) {
-	if value.Type == gjson.String && gjson.Valid(value.Str) {
+	if value.Type == gjson.String && IsJSON(value.Str) {
 		value = gjson.Parse(value.Str)
 	}
 	return value.Num, value.Type == gjson.Number
