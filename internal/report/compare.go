@@ -181,3 +181,12 @@ func tasksMissing(have, other cells) (missing []string) {
 	}
 	return missing
 }
+
+// Ranking is the report of a tally whose variants can be ranked.
+func (t *Tally) Ranking() (*Report, error) {
+	r := t.Report()
+	if len(r.Leaderboard) == 0 {
+		return nil, fmt.Errorf("%s has no variants to rank; name two sources, as in 'wirescore compare last~1 last'", r.Source)
+	}
+	return r, checkComparable(t, t)
+}

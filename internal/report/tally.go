@@ -35,7 +35,10 @@ type Tally struct {
 	apart        Apart
 	// lostTrials counts the spoiled and partial runs that were meant as trials.
 	lostTrials int
-	rubrics    map[string]bool
+	// violationsApart are those of spoiled trials and replays, which were seen whole.
+	violationsApart int
+	hasVariants     bool
+	rubrics         map[string]bool
 	// versions has the hashes that each task was scored under.
 	versions map[string][]string
 	// hint says how to decide the first thing that was undecided.
@@ -68,6 +71,10 @@ func NewTally(source Source, options Options) *Tally {
 
 // Add counts a run. The tally may keep the document, and does not change it.
 func (t *Tally) Add(doc *scoring.Document) {
+	// An attempt that the user broke off is run again by --resume.
+	if doc.Spoiled != "" && doc.CloseReason == step.ClosedInterrupted {
+		return
+	}
 	if t.repeats(doc) {
 		t.apart.Duplicates++
 		return
@@ -79,6 +86,7 @@ func (t *Tally) Add(doc *scoring.Document) {
 		return
 	}
 	card := &doc.Scorecard
+	t.hasVariants = t.hasVariants || doc.Variant != ""
 	key := cellKey{contestant(doc), doc.Task}
 	if card.Task != nil {
 		key.task = cmp.Or(card.Task.ID, doc.Task)
@@ -162,6 +170,9 @@ func (t *Tally) setApart(doc *scoring.Document) bool {
 	}
 	if !doc.Replay && doc.Source != step.SourceLive {
 		t.lostTrials++
+	}
+	if !doc.Partial {
+		t.violationsApart += doc.Scorecard.Violations
 	}
 	return true
 }

@@ -11,7 +11,10 @@ import (
 )
 
 // Steps writes a line a step, and points at the one where the run went wrong.
-func (p *Printer) Steps(doc *scoring.Document) {
+func (p *Printer) Steps(doc *scoring.Document) { p.Table("  ", p.StepRows(doc)) }
+
+// StepRows are the lines that [Printer.Steps] writes.
+func (p *Printer) StepRows(doc *scoring.Document) [][]Cell {
 	rows := make([][]Cell, len(doc.Steps))
 	for i := range doc.Steps {
 		s := &doc.Steps[i]
@@ -29,7 +32,7 @@ func (p *Printer) Steps(doc *scoring.Document) {
 			{Text: p.gist(s)},
 		}
 	}
-	p.Table("  ", rows)
+	return rows
 }
 
 // Transcript writes everything that was said and done in a run.
