@@ -15,6 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/wirescore/wirescore/internal/engine"
+	"github.com/wirescore/wirescore/internal/report"
+	"github.com/wirescore/wirescore/internal/report/render"
 	"github.com/wirescore/wirescore/internal/runner"
 	"github.com/wirescore/wirescore/internal/terminal"
 	"github.com/wirescore/wirescore/step"
@@ -51,9 +53,10 @@ func (a *app) evaluate(cmd *cobra.Command, f *evalFlags) error {
 	}
 
 	p := terminal.NewPrinter(cmd.OutOrStdout())
-	record.scores.print(p)
+	render.Text(p, render.Summary(record.scores.Report()), false)
 	record.notes.print(p, outcome, eng)
 	if record.notes.counted == outcome.Planned {
+		p.Linef("See causes and failed cases with: wirescore report %s", outcome.ID)
 		return err
 	}
 	p.Linef("Repeat the command with --resume to run the rest.")
@@ -83,7 +86,7 @@ type evalRecord struct {
 	out      func() (*os.File, error)
 	opened   *os.File
 	progress evalProgress
-	scores   evalScores
+	scores   *report.Tally
 	notes    *evalNotes
 }
 
@@ -99,15 +102,14 @@ func newEvalRecord(progress io.Writer, out string, planned int) (*evalRecord, er
 	return &evalRecord{
 		out:      sync.OnceValues(func() (*os.File, error) { return createIfNamed(out) }),
 		progress: evalProgress{out: progress, planned: planned}, notes: newEvalNotes(),
+		scores: report.NewTally(report.Source{}, report.Options{}),
 	}, nil
 }
 
 func (r *evalRecord) add(result runner.Result) (err error) {
 	r.progress.add(result)
 	r.notes.add(result)
-	if result.Spoiled == "" {
-		r.scores.add(result.Document)
-	}
+	r.scores.Add(result.Document)
 	if r.opened, err = r.out(); err != nil {
 		return err
 	}

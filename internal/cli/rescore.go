@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
 	"reflect"
 
 	"github.com/spf13/cobra"
 
+	"github.com/wirescore/wirescore/internal/report"
 	"github.com/wirescore/wirescore/internal/terminal"
 	"github.com/wirescore/wirescore/processor"
 	"github.com/wirescore/wirescore/scoring"
@@ -15,9 +19,9 @@ import (
 )
 
 type rescoreOptions struct {
-	filter      runFilter
-	all, dryRun bool
-	asTask      string
+	filter       runFilter
+	all, dryRun  bool
+	asTask, file string
 }
 
 func (a *app) rescoreCommand() *cobra.Command {
@@ -30,14 +34,18 @@ and 'wirescore show' lists them. A run that had a task is scored again only with
 		Example: `  wirescore rescore --all --rubric strict.yaml --tasks suite/
   wirescore rescore last --tasks refund.yaml --as-task refund_001`,
 		RunE: a.withStore(func(cmd *cobra.Command, refs []string, db *store.Store) error {
-			if len(refs) == 0 && !o.all && o.filter == (runFilter{}) {
-				return errors.New("name the runs, select them with flags such as --agent, or give --all")
+			if selected := len(refs) > 0 || o.all || o.filter != (runFilter{}); selected == (o.file != "") {
+				return errors.New("name the runs, select them with flags such as --agent, or give --all; or else give --file")
 			}
 			rules, err := a.loadRules()
 			if err != nil {
 				return err
 			}
-			return rescore(cmd, db, rules, &o, refs)
+			if o.file != "" {
+				return rescoreFile(cmd, rules, &o)
+			}
+			return rescore(cmd, rules, &o, o.filter.selectRuns(cmd.Context(), db, refs),
+				func(doc *scoring.Document) error { return db.Save(cmd.Context(), doc) })
 		}),
 	}
 	o.filter.addFlags(cmd)
@@ -45,18 +53,42 @@ and 'wirescore show' lists them. A run that had a task is scored again only with
 	flags.BoolVar(&o.all, "all", false, "every stored run")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "show what would change, and store nothing")
 	flags.StringVar(&o.asTask, "as-task", "", "score against the task with this `id`, whatever the run's label")
+	flags.StringVar(&o.file, "file", "", "rewrite this `file` of run documents instead, and keep the old one as FILE.bak")
 	a.addTasksFlag(cmd)
 	a.addRuleFlags(cmd)
 	return cmd
 }
 
-func rescore(cmd *cobra.Command, db *store.Store, rules *processor.Rules, o *rescoreOptions, refs []string) error {
+// rescoreFile replaces the file only once every run has its new scorecard.
+func rescoreFile(cmd *cobra.Command, rules *processor.Rules, o *rescoreOptions) error {
+	if !o.dryRun && o.file == "-" {
+		return errors.New("standard input cannot be rewritten; save the runs to a file first")
+	}
+	fresh, err := os.CreateTemp(filepath.Dir(o.file), ".rescore-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(fresh.Name())
+	err = rescore(cmd, rules, o, report.ReadFile(o.file), func(doc *scoring.Document) error { return doc.WriteJSON(fresh) })
+	if err = errors.Join(err, fresh.Close()); err != nil {
+		return fmt.Errorf("%w; %s is unchanged", err, o.file)
+	}
+	if o.dryRun {
+		return nil
+	}
+	if err := os.Rename(o.file, o.file+".bak"); err != nil {
+		return err
+	}
+	return os.Rename(fresh.Name(), o.file)
+}
+
+func rescore(cmd *cobra.Command, rules *processor.Rules, o *rescoreOptions, runs iter.Seq2[*scoring.Document, error], save func(*scoring.Document) error) error {
 	if o.asTask != "" && (rules.Tasks == nil || rules.Tasks.Get(o.asTask) == nil) {
 		return fmt.Errorf("there is no task %q; name its file with --tasks", o.asTask)
 	}
 	var changes [][]terminal.Cell
 	var scored, taskless int
-	for old, err := range o.filter.selectRuns(cmd.Context(), db, refs) {
+	for old, err := range runs {
 		if err != nil {
 			return err
 		}
@@ -64,7 +96,7 @@ func rescore(cmd *cobra.Command, db *store.Store, rules *processor.Rules, o *res
 		run.Task = cmp.Or(o.asTask, run.Task)
 		doc := rules.Score(run)
 		// Without its task, a run that failed it would come out as passed.
-		if old.Scorecard.Task != nil && doc.Scorecard.Task == nil {
+		if (old.Scorecard.Task != nil || old.Scorecard.Succeeded != nil) && doc.Scorecard.Task == nil {
 			taskless++
 			continue
 		}
@@ -72,7 +104,7 @@ func rescore(cmd *cobra.Command, db *store.Store, rules *processor.Rules, o *res
 			changes = append(changes, change(old, doc))
 		}
 		if !o.dryRun {
-			if err := db.Save(cmd.Context(), doc); err != nil {
+			if err := save(doc); err != nil {
 				return err
 			}
 		}
