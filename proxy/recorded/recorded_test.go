@@ -75,10 +75,10 @@ func TestTranscripts(t *testing.T) {
 
 func TestBadLinesAreNamedAndTheRestIsRead(t *testing.T) {
 	runs, err := read(t, recorded.ReadTranscripts, strings.Join([]string{
-		`{"messages": [`, `{"messages": ` + strings.Repeat("[", 2_000_000), `{"turns": []}`, `{"messages": ["hi"]}`, `{"trial": "x"}`,
+		`{"messages": [`, `{"messages": ` + strings.Repeat("[", 2_000_000), `{"turns": []}`, `{"messages": [{"role": "bot"}]}`, `{"trial": "x"}`,
 		`{"id": 7, "task": "order", "trial": 0, "agent": "shop", "reward": 1, "messages": [` + done + `]}`,
 	}, "\n"))
-	for _, want := range []string{"file: line 1: not valid JSON", "line 2: not valid JSON", `line 3: there is no list`, "line 4: message 1", `line 5: "trial"`} {
+	for _, want := range []string{"file: line 1: not valid JSON", "line 2: not valid JSON", `line 3: there is no list`, `line 4: message 1 has the role "bot"`, `line 5: "trial"`} {
 		require.ErrorContains(t, err, want)
 	}
 	require.Len(t, runs, 1)

@@ -103,8 +103,10 @@ func parseTranscript(line []byte) (*stitch.Transcript, error) {
 		return nil, errors.New(`there is no list of "messages"; ` + transcriptShape)
 	}
 	for message := range messages.Items() {
-		if !message.Get("role").IsString() {
-			return nil, fmt.Errorf(`message %d has no "role"; %s`, len(t.Messages)+1, transcriptShape)
+		switch role := message.Get("role").Inner(); string(role) {
+		case "system", "developer", "user", "assistant", "tool", "function":
+		default: // guessing would give a wrong score
+			return nil, fmt.Errorf(`message %d has the role %.40q; use system, user, assistant or tool`, len(t.Messages)+1, role)
 		}
 		t.Messages = append(t.Messages, message)
 	}

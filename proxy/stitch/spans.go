@@ -110,7 +110,9 @@ func (t *Tracer) emitStep(f *flight) {
 		if s.Status == step.StatusOK && step.LooksFailed(s.Result) {
 			s.Status, s.FailedBy, s.ErrorType = step.StatusError, step.FailedByWording, toolError
 		}
-		s.Fingerprint(t.opts.FingerprintKey)
+		if len(t.opts.FingerprintKey) > 0 {
+			s.Fingerprint(t.opts.FingerprintKey)
+		}
 		if !s.Observed {
 			kind = trace.SpanKindInternal
 		}

@@ -32,7 +32,8 @@ type Options struct {
 	TracerProvider trace.TracerProvider
 	// Redactor has the built-in patterns only, if it is nil.
 	Redactor *redact.Redactor
-	// FingerprintKey is random if it is empty.
+	// FingerprintKey is random if it is empty. Recorded input with content then
+	// gets no fingerprints, which nothing would read.
 	FingerprintKey []byte
 	// Content puts prompts, replies, arguments and results on spans.
 	Content bool
@@ -81,7 +82,7 @@ func New(opts Options) (*Tracer, error) {
 		return nil, err
 	}
 	opts.Config = opts.withDefaults()
-	if len(opts.FingerprintKey) == 0 {
+	if len(opts.FingerprintKey) == 0 && (!opts.Recorded || !opts.Content) {
 		opts.FingerprintKey = []byte(rand.Text())
 	}
 	if opts.Logger == nil {
