@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -103,8 +104,8 @@ func parseTranscript(line []byte) (*stitch.Transcript, error) {
 		return nil, errors.New(`there is no list of "messages"; ` + transcriptShape)
 	}
 	for message := range messages.Items() {
-		switch role := message.Get("role").Inner(); string(role) {
-		case "system", "developer", "user", "assistant", "tool", "function":
+		switch role := message.Get("role").Inner(); strings.ToLower(string(role)) {
+		case "system", "developer", "user", "assistant", "model", "tool", "function":
 		default: // guessing would give a wrong score
 			return nil, fmt.Errorf(`message %d has the role %.40q; use system, user, assistant or tool`, len(t.Messages)+1, role)
 		}
