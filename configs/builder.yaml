@@ -7,7 +7,7 @@
 dist:
   name: otelcol-wirescore
   description: OpenTelemetry Collector with wirescore
-  output_path: ./dist/otelcol-wirescore
+  output_path: ./_build
 
 receivers:
   - gomod: go.opentelemetry.io/collector/receiver/otlpreceiver v0.165.0
@@ -42,4 +42,4 @@ providers:
   - gomod: go.opentelemetry.io/collector/confmap/provider/yamlprovider v1.71.0
 
 replaces:
-  - github.com/wirescore/wirescore => ../..
+  - github.com/wirescore/wirescore => ..

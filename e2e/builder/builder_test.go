@@ -45,7 +45,7 @@ func TestAThirdPartyCollectorScoresARun(t *testing.T) {
 	require.NoError(t, err, "%s", output)
 
 	data, otlp, metrics := t.TempDir(), testkit.FreePort(t), testkit.FreePort(t)
-	collector := exec.CommandContext(t.Context(), filepath.FromSlash("../../dist/otelcol-wirescore/otelcol-wirescore"),
+	collector := exec.CommandContext(t.Context(), filepath.FromSlash("../../_build/otelcol-wirescore"),
 		"--config", "../../configs/collector-standalone.yaml",
 		"--set", "processors::wirescore::timeouts::foreign_ended=100ms", "--set", "exporters::wirescore_metrics::zero_hold=0s")
 	collector.Env = append(os.Environ(), "WIRESCORE_DATA="+data, "OTLP_PORT="+otlp, "METRICS_PORT="+metrics)
