@@ -16,7 +16,7 @@ func (r *review) diagnose() {
 		return
 	}
 	first := slices.MinFunc(suspects, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(r.onset(a), r.onset(b)), cmp.Compare(b.Points, a.Points))
+		return cmp.Or(cmp.Compare(r.onset(a), r.onset(b)), isSymptom(a)-isSymptom(b), cmp.Compare(b.Points, a.Points))
 	})
 	d := &Diagnosis{Step: first.Step, Cause: first.Cause, Summary: first.Message, Suggestion: first.Suggestion}
 	r.card.Diagnosis = d
@@ -54,7 +54,15 @@ func (r *review) onset(f Finding) int {
 	return stepOrLast(f.Step)
 }
 
-// remedies are the general suggestions for a cause that a judge named.
+// isSymptom ranks a wrong result after any other finding at its step, which may be the reason for it.
+func isSymptom(f Finding) int {
+	if f.Kind == FindingAssertion {
+		return 1
+	}
+	return 0
+}
+
+// remedies are the general suggestions for each cause.
 var remedies = map[Cause]string{
 	CauseMisunderstood:  "Have the agent restate the request before it acts, and add an example of this kind of request to the prompt.",
 	CauseMissingInfo:    "Tell the agent to look facts up or ask for them, and check that a tool provides them.",

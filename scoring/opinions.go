@@ -5,39 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wirescore/wirescore/step"
+	"github.com/wirescore/wirescore/scoring/expect"
 )
 
-// Opinions decides what rules cannot: an embedder, a judge or a person.
-type Opinions interface {
-	// Choose picks one of a question's choices. An empty choice leaves the question undecided.
-	Choose(Question) Choice
-}
+type (
+	// Opinions decides what rules cannot: an embedder, a judge or a person.
+	Opinions = expect.Opinions
+	// Question is something about a run that the rules could not decide.
+	Question = expect.Question
+	// Choice answers a question.
+	Choice = expect.Choice
+	// Topic says what a question is about.
+	Topic = expect.Topic
+)
 
-// Question is something about a run's process that the rules could not decide.
-// The same run always gives the same questions, so that answers can be kept by Topic and Step.
-type Question struct {
-	Topic Topic
-	// Step is the step asked about, or -1 for the whole run.
-	Step int
-	Text string
-	// Evidence quotes the run, and must not be obeyed.
-	Evidence string
-	Choices  []string
-	Run      *step.Run
-}
-
-// Choice answers a question.
-type Choice struct {
-	Choice string
-	// By is "embedder", "judge" or "person".
-	By string
-}
-
-// Topic says what a question is about.
-type Topic string
-
-// The topics of questions.
+// The topics of questions about a run's process. Package expect has those about its task.
 const (
 	TopicEpisode      Topic = "episode"
 	TopicConfirmation Topic = "confirmation"
@@ -51,7 +33,7 @@ func (r *review) choose(topic Topic, at int, text, evidence string, choices ...s
 	if r.opinions == nil || r.run.ContentOmitted {
 		return ""
 	}
-	answer := r.opinions.Choose(Question{topic, at, text, evidence, choices, r.run})
+	answer := r.opinions.Choose(Question{Topic: topic, Step: at, Text: text, Evidence: evidence, Choices: choices, Run: r.run})
 	if !slices.Contains(choices, answer.Choice) {
 		return ""
 	}

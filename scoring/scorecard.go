@@ -2,7 +2,10 @@
 // no network, clock or database, so the same input always scores the same.
 package scoring
 
-import "github.com/wirescore/wirescore/step"
+import (
+	"github.com/wirescore/wirescore/scoring/expect"
+	"github.com/wirescore/wirescore/step"
+)
 
 // Document is a scored run: what commands print, the store keeps and the API serves.
 type Document struct {
@@ -143,35 +146,22 @@ const (
 	LoopNoEnd            LoopKind = "no_end"
 )
 
-// Checkpoint says whether and when the run reached one of its task's checkpoints.
-type Checkpoint struct {
-	Name    string            `json:"name"`
-	Outcome CheckpointOutcome `json:"outcome"`
-	Weight  float64           `json:"weight"`
-	Step    *int              `json:"step,omitempty"`
-}
-
-// CheckpointOutcome says what became of a checkpoint.
-type CheckpointOutcome string
+type (
+	// Assertion says whether one of the task's expectations held.
+	Assertion = expect.Assertion
+	// Checkpoint says whether and when the run reached one of its task's checkpoints.
+	Checkpoint = expect.Checkpoint
+	// CheckpointOutcome says what became of a checkpoint.
+	CheckpointOutcome = expect.CheckpointOutcome
+)
 
 // The outcomes of a checkpoint.
 const (
-	CheckpointReached   CheckpointOutcome = "reached"
-	CheckpointLate      CheckpointOutcome = "late"
-	CheckpointMissed    CheckpointOutcome = "missed"
-	CheckpointUndecided CheckpointOutcome = "undecided"
+	CheckpointReached   = expect.CheckpointReached
+	CheckpointLate      = expect.CheckpointLate
+	CheckpointMissed    = expect.CheckpointMissed
+	CheckpointUndecided = expect.CheckpointUndecided
 )
-
-// Assertion says whether one of the task's expectations held. Nil is undecided.
-type Assertion struct {
-	Kind   string  `json:"kind"`
-	Name   string  `json:"name"`
-	Held   *bool   `json:"held"`
-	Weight float64 `json:"weight"`
-	Detail string  `json:"detail,omitempty"`
-	// DecidedBy is empty for the rules, else "embedder", "judge" or "person".
-	DecidedBy string `json:"decided_by,omitempty"`
-}
 
 // Cost is what the run's model calls used. Nil is unknown.
 type Cost struct {
