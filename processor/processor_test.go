@@ -239,21 +239,20 @@ func TestRulesReloadAndABrokenFileKeepsTheOldOnes(t *testing.T) {
 		write := func(text string) {
 			require.NoError(t, os.WriteFile(filepath.Join(folder, "任务.yaml"), []byte("\ufefftask_id: order\r\ninput: x\r\n"+text), 0o600))
 		}
-		write("expected: {must_call_tools: [get_order]}")
+		write("name: first")
 		r := start(t, processor.Hooks{}, func(c *processor.Config) { c.Tasks = folder })
 		for i, stage := range []struct {
-			text      string
-			succeeded bool
-			broken    int64
+			text, name string
+			broken     int64
 		}{
-			{"expected: {must_call_tools: [refund]}", false, 0},
-			{"expected: {must_call_tools: [get_order", false, 1},
-			{"expected: {must_call_tools: [get_order]}", true, 0},
+			{"name: second", "second", 0},
+			{"name: [broken", "second", 1},
+			{"name: mended", "mended", 0},
 		} {
 			write(stage.text)
 			pass(6 * time.Second)
 			r.send(spansOf(flakyRun(fmt.Sprint(i))))
-			assert.Equal(t, &stage.succeeded, r.docs()[i].Scorecard.Succeeded, stage.text)
+			assert.Equal(t, stage.name, r.docs()[i].Scorecard.Task.Name, stage.text)
 			assert.Equal(t, stage.broken, health.BrokenRules.Load())
 		}
 	})
