@@ -1,7 +1,9 @@
 import { empty, toast } from "./components.js";
 import { fill, icon } from "./dom.js";
 import { navigate } from "./router.js";
+import { compareView } from "./views/compare.js";
 import { evaluationsView } from "./views/evaluations.js";
+import { reportView } from "./views/report.js";
 import { reviewsView } from "./views/reviews.js";
 import { runView } from "./views/run.js";
 import { failuresView, runsView } from "./views/runs.js";
@@ -10,7 +12,8 @@ import { failuresView, runsView } from "./views/runs.js";
 const sections = {
   runs: { list: runsView, item: runView },
   failures: { list: failuresView },
-  evaluations: { list: evaluationsView },
+  evaluations: { list: evaluationsView, item: reportView },
+  compare: { list: compareView, under: "evaluations" },
   reviews: { list: reviewsView },
 };
 

@@ -5,7 +5,7 @@ import * as format from "../format.js";
 
 const columns = [
   ["Outcome", (run) => status(run.outcome)],
-  ["Run", about, ".wide"],
+  ["Run", (run) => about(run), ".wide"],
   ["Signals", signals],
   ["Agent", (run) => twoLines([run.agent || format.unknown, run.agent_version].join(" "), [run.task, run.variant].filter(Boolean).join(" · ")), ".label"],
   ["Score", (run) => scoreMeter(run.total)],
