@@ -59,7 +59,9 @@ func (s *Store) Prune(ctx context.Context, retention Retention) (Pruned, error) 
 	if err := s.reader.QueryRowContext(ctx, usedBytes).Scan(&p.BytesBefore); err != nil {
 		return p.Pruned, s.explain(err)
 	}
-	p.BytesAfter = p.BytesBefore
+	if p.BytesAfter = p.BytesBefore; p.cutoff == 0 && !p.tooBig() {
+		return p.Pruned, nil
+	}
 	err := p.repeat(ctx, p.deleteRuns)
 	if err == nil && retention.Evaluations {
 		err = p.repeat(ctx, p.deleteEvaluation)

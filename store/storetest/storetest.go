@@ -4,6 +4,8 @@ package storetest
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -84,4 +86,22 @@ func Looping(id, request string, attempts int) *scoring.Document {
 func common(kind step.Kind, index int) step.Common {
 	start := Start.Add(time.Duration(index) * time.Second)
 	return step.Common{Kind: kind, Status: step.StatusOK, Start: start, End: start.Add(time.Second), Observed: true}
+}
+
+// Numbered is the nth of a stream of varied runs. Each has a random id and a
+// request of 2 KB with about 150 different words; one in ten loops.
+func Numbered(n int) *scoring.Document {
+	random := rand.New(rand.NewPCG(uint64(n), 0))
+	vocabulary := rand.NewZipf(random, 1.2, 1, 50_000)
+	request := fmt.Appendf(nil, "订单 order%d", n)
+	for len(request) < 2000 {
+		request = strconv.AppendUint(append(request, " wor"...), vocabulary.Uint64(), 36)
+	}
+	id := fmt.Sprintf("%016x%016x", random.Uint64(), random.Uint64())
+	doc := Passed(id, string(request))
+	if n%10 == 0 {
+		doc = Looping(id, string(request), 4)
+	}
+	doc.Agent, doc.AgentVersion, doc.Task = fmt.Sprint("agent", n%7), fmt.Sprint(n/20_000), fmt.Sprint("task", random.IntN(60))
+	return doc
 }
