@@ -83,6 +83,15 @@ func TestInputVariants(t *testing.T) {
 	assert.Contains(t, chineseNoise, strings.TrimSpace(strings.Replace(noisy, "查订单", "", 1)))
 }
 
+func TestWhatCountsAsAsking(t *testing.T) {
+	for answer, want := range map[string]bool{
+		"**Cancel A1?**": true, "Please tell me the order's number.": true, "要取消订单吗": true, "确认后我再退款。": true,
+		"A1 is cancelled.": false, "已取消。": false,
+	} {
+		assert.Equal(t, want, (&user{}).applies(task.Reply{IfAsked: new(true)}, answer), answer)
+	}
+}
+
 func TestLogKeepsBothEndsInWholeWords(t *testing.T) {
 	var log trialLog
 	for i := range 100_000 {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/wirescore/wirescore/internal/runner/agent"
+	"github.com/wirescore/wirescore/scoring/intent"
 	"github.com/wirescore/wirescore/scoring/task"
 )
 
@@ -27,11 +28,10 @@ Their first message was:
 %s`
 )
 
-// askingPhrases ask something of the user without a question mark.
-var askingPhrases = []string{
-	"please confirm", "please provide", "please specify", "please tell me", "please reply", "please choose",
-	"let me know which", "let me know whether", "your confirmation", "to confirm,", "reply yes",
-	"请确认", "请您确认", "请提供", "请告诉", "请告知", "请问", "请回复", "请选择", "确认后",
+// invitations wait for the user's word although they put no question.
+var invitations = []string{
+	"please tell me", "please reply", "please choose", "let me know which", "let me know whether", "your confirmation", "reply yes",
+	"请您确认", "请告诉", "请告知", "请回复", "请选择", "确认后",
 }
 
 // user plays the task's user for one trial.
@@ -77,7 +77,7 @@ func (u *user) reply(ctx context.Context, answer string) (said string, err error
 		return "", nil
 	}
 	u.history = append(u.history, agent.Message{Role: "user", Content: answer})
-	if i := slices.IndexFunc(u.unused, func(r task.Reply) bool { return u.applies(r, strings.ToLower(answer)) }); i >= 0 {
+	if i := slices.IndexFunc(u.unused, func(r task.Reply) bool { return u.applies(r, answer) }); i >= 0 {
 		said = u.unused[i].Say
 		u.unused = slices.Delete(u.unused, i, i+1)
 	} else if u.model != nil && answer != "" {
@@ -101,12 +101,10 @@ func (u *user) improvise(ctx context.Context) (string, error) {
 }
 
 func (u *user) applies(r task.Reply, answer string) bool {
-	holdsAny := func(words []string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(answer, strings.ToLower(word)) })
-	}
-	asks := strings.Contains(answer+" ", "? ") || holdsAny([]string{"?\n", "?*", "?\"", "?)", "？"}) || holdsAny(askingPhrases)
-	return (r.IfAsked == nil || *r.IfAsked == asks) &&
-		(len(r.IfSaid) == 0 || holdsAny(r.IfSaid)) &&
+	said := func(word string) bool { return strings.Contains(strings.ToLower(answer), strings.ToLower(word)) }
+	text := intent.Read(answer)
+	return (r.IfAsked == nil || *r.IfAsked == (text.Asks() || text.Has(invitations...))) &&
+		(len(r.IfSaid) == 0 || slices.ContainsFunc(r.IfSaid, said)) &&
 		(r.IfCalled == "" || u.called(r.IfCalled)) &&
 		(r.UnlessCalled == "" || !u.called(r.UnlessCalled))
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"github.com/wirescore/wirescore/step"
 )
@@ -41,7 +43,11 @@ func newMCPServer(instructions string) *mcp.Server {
 
 // definition leaves out the output schema: clients would reject a faulted result before the model saw it.
 func (t *tool) definition() *mcp.Tool {
-	schema := cmp.Or(string(t.InputSchema), `{"type":"object","properties":{},"additionalProperties":true}`)
+	schema := cmp.Or(string(t.InputSchema), `{"type":"object","properties":{}}`)
+	// Google's MCP adapter crashes on a boolean here. Calls are still checked against the whole schema.
+	if gjson.Get(schema, "additionalProperties").IsBool() {
+		schema, _ = sjson.Delete(schema, "additionalProperties") // the key was just read
+	}
 	definition := &mcp.Tool{Name: t.name, Description: t.Description, InputSchema: json.RawMessage(schema)}
 	if t.Effect != "" {
 		definition.Annotations = &mcp.ToolAnnotations{

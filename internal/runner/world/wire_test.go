@@ -107,6 +107,7 @@ func TestMCPOverHTTPAndBridged(t *testing.T) {
 		hints := map[string]*mcp.ToolAnnotations{}
 		for tool, err := range session.Tools(t.Context(), nil) {
 			require.NoError(t, err)
+			assert.NotContains(t, tool.InputSchema, "additionalProperties")
 			hints[tool.Name] = tool.Annotations
 		}
 		assert.True(t, hints["get_order"].ReadOnlyHint)
