@@ -63,7 +63,11 @@ func withoutContent(doc *scoring.Document) *scoring.Document {
 		card.Findings[i].Message, card.Findings[i].Evidence, card.Findings[i].Suggestion = card.Findings[i].Kind, "", ""
 	}
 	for i := range card.Assertions {
-		card.Assertions[i].Detail = ""
+		card.Assertions[i].Detail, card.Assertions[i].Reasoning = "", ""
+	}
+	card.Checkpoints = slices.Clone(card.Checkpoints)
+	for i := range card.Checkpoints {
+		card.Checkpoints[i].Detail = ""
 	}
 	return bare
 }
