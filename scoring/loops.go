@@ -47,6 +47,10 @@ func (r *review) compareNeighbours(calls []*call) {
 				}
 				break
 			}
+			// A small edit that was then tried out is a new edit.
+			if earlier.tool.Kind == intent.Executes && !c.tool.reads() {
+				break
+			}
 		}
 		if c.ok() && !c.tool.reads() && (lastChange == nil || lastChange.gist != c.gist || c.tool.Kind == intent.Waits) {
 			epoch, lastChange = epoch+1, c

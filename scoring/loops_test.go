@@ -17,9 +17,10 @@ const (
 	rate   = `get_rate {"to":"EUR"} -> 0.92`
 )
 
+var patch = `apply_patch {"file":"a.go","diff":"` + strings.Repeat("keep this line of the function body and return early when the slice is empty ", 4) + `v$"} -> ` +
+	strings.Repeat("The patch does not touch every line that the failing test covers. ", 4)
+
 func TestLoops(t *testing.T) {
-	patch := `apply_patch {"file":"a.go","diff":"` + strings.Repeat("keep this line of the function body and return early when the slice is empty ", 4) + `v$"} -> ` +
-		strings.Repeat("The patch does not touch every line that the failing test covers. ", 4)
 	for name, c := range map[string]struct {
 		lines string
 		kind  scoring.LoopKind
@@ -64,39 +65,40 @@ func TestLoops(t *testing.T) {
 
 func TestRepetitionThatIsNoLoop(t *testing.T) {
 	for name, lines := range map[string]string{
-		"twice":                   times(2, lookup),
-		"two rounds":              times(2, lookup, rate),
-		"two retries":             times(3, outage),
-		"third retry works":       times(3, outage) + " | " + lookup,
-		"poll that never ends":    times(8, `get_job {} -> {"job":{"state":"RUNNING"}}`),
-		"poll in prose":           times(5, `check_export {} -> The export is still running, 0 rows so far.`),
-		"poll in chinese":         times(5, `check_export {} -> 任务处理中`),
-		"poll by flag":            times(5, `get_operation {} -> {"done": false}`),
-		"poll in other words":     times(5, `get_oven {} -> cold`) + ` | get_oven {} -> hot`,
-		"poll with sleeps":        times(5, `get_oven {} -> cold`, `sleep {"s":5} -> ok`),
-		"shell poll":              times(5, `bash {"cmd":"sleep 10; tail -1 log"} -> step 2`),
-		"wait for a server":       times(5, `fetch {"u":"x"} -> Error: connection refused`, `wait {"s":2} -> ok`),
-		"two jobs":                times(4, `get_job {"id":1} -> queued`, `get_job {"id":2} -> running`),
-		"paging by cursor":        times(6, `list {"cursor":"c$"} -> {"rows":[]}`),
-		"paging by state":         times(6, `next_page {} -> row $`),
-		"batch of generated ids":  times(6, `archive {"id":"0b9c1d2e-1111-4222-8333-44445555666$"} -> ok`),
-		"batch of times":          times(6, `get_load {"at":"2026-01-01T0$:00:00Z"} -> 0`),
-		"batch of request ids":    `list {} -> q1 q2 q3 q4 | ` + times(4, `approve {"request_id":"q$","note":"fine"} -> ok`),
-		"batch of names":          `send_sms {"text":"Hi Ann, your parcel has shipped today"} -> sent | send_sms {"text":"Hi Bo, your parcel has shipped today"} -> sent | send_sms {"text":"Hi Cy, your parcel has shipped today"} -> sent`,
-		"batch of similar texts":  `classify {"t":"the box came very late"} -> bad | classify {"t":"the box came very wet"} -> bad | classify {"t":"the box came very torn"} -> bad`,
-		"batch of decimals":       `convert {"v":"1.25"} -> ok | convert {"v":"12.5"} -> ok | convert {"v":"125"} -> ok`,
-		"lookup for each item":    times(5, rate, `get_invoice {"id":"N$"} -> $0`),
-		"failures in one go":      `get {"id":"Z0"} -> Error: down | ` + times(5, `+ get {"id":"Z$"} -> Error: down`),
-		"listed items all fail":   `list {} -> Z1 Z2 Z3 Z4 Z5 | ` + times(5, `get {"id":"Z$"} -> Error: no such item`),
-		"some items fail":         times(5, `get {"id":"Y$"} -> Error: no such item`, `get {"id":"Z$"} -> fine`),
-		"failing test after edit": times(6, `bash {"cmd":"sed -i s/a/b$/ x"} -> `, `bash {"cmd":"make test"} -> Error: 1 test is red`),
-		"read after each write":   times(5, `add_row {"n":$} -> ok`, `get_schema {} -> id, name`),
-		"key presses":             times(6, `press_key {"key":"Down"} -> ok`),
-		"screenshots":             times(4, `look {} -> [image]`),
-		"clock":                   times(4, `get_time {} -> 2026-01-01T10:00:0$Z`),
-		"fresh ids are the point": times(4, `new_uuid {} -> 0b9c1d2e-1111-4222-8333-44445555666$`),
-		"asked again":             times(4, lookup, "A: It is 40.", "U: Once more."),
-		"ordered several times":   "A: What? | U: Add three of them. | " + times(3, `add_to_cart {"sku":"K"} -> $ in cart`),
+		"twice":                    times(2, lookup),
+		"two rounds":               times(2, lookup, rate),
+		"two retries":              times(3, outage),
+		"third retry works":        times(3, outage) + " | " + lookup,
+		"poll that never ends":     times(8, `get_job {} -> {"job":{"state":"RUNNING"}}`),
+		"poll in prose":            times(5, `check_export {} -> The export is still running, 0 rows so far.`),
+		"poll in chinese":          times(5, `check_export {} -> 任务处理中`),
+		"poll by flag":             times(5, `get_operation {} -> {"done": false}`),
+		"poll in other words":      times(5, `get_oven {} -> cold`) + ` | get_oven {} -> hot`,
+		"poll with sleeps":         times(5, `get_oven {} -> cold`, `sleep {"s":5} -> ok`),
+		"shell poll":               times(5, `bash {"cmd":"sleep 10; tail -1 log"} -> step 2`),
+		"wait for a server":        times(5, `fetch {"u":"x"} -> Error: connection refused`, `wait {"s":2} -> ok`),
+		"two jobs":                 times(4, `get_job {"id":1} -> queued`, `get_job {"id":2} -> running`),
+		"paging by cursor":         times(6, `list {"cursor":"c$"} -> {"rows":[]}`),
+		"paging by state":          times(6, `next_page {} -> row $`),
+		"batch of generated ids":   times(6, `archive {"id":"0b9c1d2e-1111-4222-8333-44445555666$"} -> ok`),
+		"batch of times":           times(6, `get_load {"at":"2026-01-01T0$:00:00Z"} -> 0`),
+		"batch of request ids":     `list {} -> q1 q2 q3 q4 | ` + times(4, `approve {"request_id":"q$","note":"fine"} -> ok`),
+		"batch of names":           `send_sms {"text":"Hi Ann, your parcel has shipped today"} -> sent | send_sms {"text":"Hi Bo, your parcel has shipped today"} -> sent | send_sms {"text":"Hi Cy, your parcel has shipped today"} -> sent`,
+		"batch of similar texts":   `classify {"t":"the box came very late"} -> bad | classify {"t":"the box came very wet"} -> bad | classify {"t":"the box came very torn"} -> bad`,
+		"batch of decimals":        `convert {"v":"1.25"} -> ok | convert {"v":"12.5"} -> ok | convert {"v":"125"} -> ok`,
+		"lookup for each item":     times(5, rate, `get_invoice {"id":"N$"} -> $0`),
+		"failures in one go":       `get {"id":"Z0"} -> Error: down | ` + times(5, `+ get {"id":"Z$"} -> Error: down`),
+		"listed items all fail":    `list {} -> Z1 Z2 Z3 Z4 Z5 | ` + times(5, `get {"id":"Z$"} -> Error: no such item`),
+		"some items fail":          times(5, `get {"id":"Y$"} -> Error: no such item`, `get {"id":"Z$"} -> fine`),
+		"failing test after edit":  times(6, `bash {"cmd":"sed -i s/a/b$/ x"} -> `, `bash {"cmd":"make test"} -> Error: 1 test is red`),
+		"read after each write":    times(5, `add_row {"n":$} -> ok`, `get_schema {} -> id, name`),
+		"small edits, each tested": times(4, patch, `run_tests {} -> 1 red`),
+		"key presses":              times(6, `press_key {"key":"Down"} -> ok`),
+		"screenshots":              times(4, `look {} -> [image]`),
+		"clock":                    times(4, `get_time {} -> 2026-01-01T10:00:0$Z`),
+		"fresh ids are the point":  times(4, `new_uuid {} -> 0b9c1d2e-1111-4222-8333-44445555666$`),
+		"asked again":              times(4, lookup, "A: It is 40.", "U: Once more."),
+		"ordered several times":    "A: What? | U: Add three of them. | " + times(3, `add_to_cart {"sku":"K"} -> $ in cart`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			assert.Empty(t, score(t, script("U: Help me.", lines, "A: Here you are."), "").Loops)
