@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/wirescore/wirescore/proxy/internal/rawjson"
@@ -162,10 +163,13 @@ func responsesEvent(r *replyBuilder, _ []byte, v value) {
 		responseObject(r, v.Get("response"))
 		r.Complete, r.Pending = true, false
 	case "error", "response.error":
+		status, hasStatus := v.Get("status").Int()
 		if problem := v.Get("error"); problem.Exists() {
 			v = problem
 		}
-		r.fail(v)
+		if r.fail(v); hasStatus {
+			r.ErrorType = strconv.FormatInt(status, 10) // a WebSocket's error is then the same as over HTTP
+		}
 	case "":
 		responseObject(r, v)
 	default:

@@ -128,7 +128,7 @@ func TestSocketKeepsLanesApart(t *testing.T) {
 		}
 	}
 	assert.Equal(t, map[string]outcome{
-		"":  {Error: "previous_response_not_found: gone"},
+		"":  {Error: "400: gone"},
 		"a": {Text: "one", Finish: "completed", Tokens: "1 2"},
 	}, done)
 	assert.Equal(t, outcome{Text: "two", Cut: true}, summarise(s.Unfinished("b")))
