@@ -93,6 +93,7 @@ func (t *Tracer) askedFor(req *traffic.Request, call *step.Tool) (*thread, *awai
 		{byWaiting, func(a *awaited) bool {
 			return named(a) && (req.Identity.Run != "" || agree(a.Arguments, call.Arguments))
 		}},
+		{byArguments.with(arguments), func(a *awaited) bool { return a.arguments == arguments && !a.observed && len(a.Name) >= cutName }},
 		{byWaiting, func(a *awaited) bool {
 			return a.Name == interpreter && strings.Contains(string(a.Arguments), strings.ReplaceAll(call.Name, "-", "_")+"(")
 		}},
@@ -131,6 +132,9 @@ func (t *Tracer) waiting(req *traffic.Request, k key) iter.Seq[*thread] {
 		}
 	}
 }
+
+// cutName is the length to which CrewAI cuts a prefixed name, which may leave nothing of the tool's own.
+const cutName = 63
 
 // sameTool allows for the prefixes and changes of case that frameworks give MCP tools.
 func sameTool(asked, own string) bool {

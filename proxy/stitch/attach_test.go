@@ -53,6 +53,14 @@ func TestAnMCPCallJoinsTheRunThatAskedForIt(t *testing.T) {
 	assert.Equal(t, step.EffectRead, runs[1].Tools[0].Effect)
 }
 
+func TestANameThatWasCutIsMatchedByItsArguments(t *testing.T) {
+	const cut = "usr_local_bin_wirescore_mcp_python_home_me_servers_desk_4f496311"
+	r := newRig(t, stitch.Config{})
+	r.chat(user("One"), calls("a", cut, `{"id":1}`))
+	r.post(mcpURL, toolCall("getTicket", object{"id": 1}), toolResult("one"))
+	assert.Equal(t, cut, r.expect("llm mcp:getTicket")[0].Steps[1].CalledAs)
+}
+
 func TestMCPWithoutAModel(t *testing.T) {
 	r := newRig(t, stitch.Config{})
 	r.post(mcpURL, rpc(1, "initialize", nil), rpcResult(1, object{"protocolVersion": "2025-06-18"}))

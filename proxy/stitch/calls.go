@@ -34,6 +34,9 @@ type awaited struct {
 // optional means that no result need come back.
 func (a *awaited) optional() bool { return a.doubtful || a.final }
 
+// handsOver means that the next agent may be told of the call in a user message, as in AutoGen.
+func (a *awaited) handsOver() bool { return strings.HasPrefix(a.Name, "transfer_to_") }
+
 // await opens the calls of a reply.
 func (t *Tracer) await(th *thread, text string, calls []step.ToolCall, at time.Time) {
 	via := step.ViaModel
@@ -151,7 +154,7 @@ func (t *Tracer) hearObservation(th *thread, text string, at time.Time) bool {
 		return false
 	}
 	result, labelled := asObservation(text)
-	if first := th.pending[0]; !labelled && (first.via != step.ViaText || first.optional()) {
+	if first := th.pending[0]; !labelled && !first.handsOver() && (first.via != step.ViaText || first.optional()) {
 		return false
 	}
 	// One report covers all the calls of a turn.

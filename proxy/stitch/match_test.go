@@ -255,6 +255,34 @@ func TestHistoryThatTheProviderKeeps(t *testing.T) {
 	}
 }
 
+func TestAnthropicThreads(t *testing.T) {
+	const address = "https://api.anthropic.com/v1/messages"
+	reply := func(id string, block object) object {
+		return object{"type": "message", "id": id, "content": []object{block}, "stop_reason": "end_turn"}
+	}
+	r := newRig(t, stitch.Config{})
+	for _, id := range []string{"msg_a", "msg_b"} {
+		r.post(address, object{"model": "m", "system": "Help", "messages": []object{user("Hello")}, "thread": object{"type": "create"}},
+			reply(id, object{"type": "tool_use", "id": "t", "name": "get", "input": object{}}))
+	}
+	r.post(address, object{
+		"model": "m", "thread": object{"type": "continue", "previous_message_id": "msg_a"},
+		"messages": []object{{"role": "user", "content": []object{{"type": "tool_result", "tool_use_id": "t", "content": "open"}}}},
+	}, reply("msg_c", object{"type": "text", "text": "Done"}))
+	assert.Empty(t, changes(&r.expect("llm get llm", "llm get?")[0]))
+}
+
+func TestAHandoffNoteIsNotTheUsers(t *testing.T) {
+	r := newRig(t, stitch.Config{})
+	r.Open("run", step.Labels{})
+	r.identity.Run = "run"
+	r.chat(system("Greet"), user("Hello"), calls("a", "transfer_to_clerk", "{}"))
+	r.chat(system("Look up"), user("Hello"), user("Transferred to clerk."), says("Done"))
+	steps := r.expect("llm transfer_to_clerk llm")[0].Steps
+	assert.Equal(t, "Transferred to clerk.", steps[1].Result)
+	assert.False(t, steps[2].NewTurn)
+}
+
 func TestTurnsOverAWebSocket(t *testing.T) {
 	r := newRig(t, stitch.Config{})
 	r.header.Set("Upgrade", "websocket")

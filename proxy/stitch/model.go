@@ -65,7 +65,7 @@ func (x *exchange) startTurn(split wire.Request, req *traffic.Request) *turn {
 	q := &request{
 		explicit: who.Run != "", previous: split.PreviousResponseID, conversation: split.ConversationID,
 		forcesTool: split.ForcesTool,
-		stores:     strings.HasSuffix(req.URL.Path, "/responses"), resent: isResent(req.Header), tools: x.t.toolsOf(split.Tools),
+		stores:     split.Stored || strings.HasSuffix(req.URL.Path, "/responses"), resent: isResent(req.Header), tools: x.t.toolsOf(split.Tools),
 	}
 	if q.scope = xxhash.Sum64String(who.Run); !q.explicit {
 		q.scope = uint64(key(0).withText(who.Agent).withText(who.Task))

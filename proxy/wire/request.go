@@ -32,6 +32,8 @@ type Request struct {
 	// With either id, the provider holds the history and Messages are only what is new.
 	PreviousResponseID string
 	ConversationID     string
+	// Stored means that the request asks the provider to keep the history, where that is not the default.
+	Stored bool
 	// Lane tells apart the calls that share a WebSocket.
 	Lane string
 	// ForcesTool means that the request names the one tool that the model must call, as structured output does.
@@ -135,6 +137,8 @@ func (req *Request) option(key []byte, v value) {
 		}
 	case "previous_response_id":
 		req.PreviousResponseID = v.String()
+	case "thread": // Anthropic's way to keep the history
+		req.Stored, req.PreviousResponseID = v.IsObject(), v.Get("previous_message_id").String()
 	case "conversation":
 		req.ConversationID = idOf(v)
 	case "stream_id":
