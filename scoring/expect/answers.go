@@ -68,8 +68,12 @@ func (c *checker) answers() *subject {
 	s, steps := &subject{name: "the answer", incomplete: c.run.Partial}, c.run.Steps
 	// spoke holds each thread's last passage while an action in its text may still follow.
 	spoke, turns := map[int]int{}, map[int]int{}
+	var nested nesting
 	for i := range steps {
 		st := &steps[i]
+		if nested.holds(st) {
+			continue
+		}
 		if at, ok := spoke[st.Thread]; ok && st.Via == step.ViaText {
 			s.passages[at].text = ""
 		}
@@ -95,6 +99,29 @@ func (c *checker) answers() *subject {
 	}
 	c.said = s
 	return s
+}
+
+// nesting finds the threads that run within another thread's tool call, as
+// sub-agents and summarisers do. They speak to the agent, not to the user.
+type nesting struct {
+	// outer is the tool call that ends last, of those so far.
+	outer       *step.Step
+	beganInside map[int]bool
+}
+
+// holds must be given each step, in order.
+func (n *nesting) holds(s *step.Step) bool {
+	inside := n.outer != nil && n.outer.Thread != s.Thread && s.Start.Before(n.outer.End)
+	if n.beganInside == nil {
+		n.beganInside = map[int]bool{}
+	}
+	if _, begun := n.beganInside[s.Thread]; !begun {
+		n.beganInside[s.Thread] = inside
+	}
+	if s.Kind == step.KindTool && (n.outer == nil || s.End.After(n.outer.End)) {
+		n.outer = s
+	}
+	return inside && n.beganInside[s.Thread]
 }
 
 func carriesAnswer(s *step.Step) bool {
