@@ -30,9 +30,9 @@ func TestExamples(t *testing.T) {
 		},
 		"looping": {
 			script: append(slices.Repeat([]scripted.Turn{calls(getOrder)}, 4), calls(trackParcel), says),
-			steps: slices.Concat(lookUp, slices.Repeat([]string{"model", "get_order via model redundant"}, 3),
+			steps: slices.Concat(lookUp, slices.Repeat([]string{"model redundant", "get_order via model redundant"}, 3),
 				[]string{"model", "track_parcel via model", "model"}),
-			verdict: "failed, repeat of get_order, error: loop",
+			verdict: "failed, repeat of get_order, error: loop, warning: repeated_call",
 		},
 	} {
 		for _, example := range []string{"openai", "anthropic", "langgraph"} {

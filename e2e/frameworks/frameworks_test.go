@@ -34,6 +34,7 @@ func TestPythonFrameworks(t *testing.T) {
 		{"current", "openai", "responses", ownTool, plain},
 		{"current", "openai", "websocket", ownTool, streamed},
 		{"current", "anthropic", "tool_runner", allTools, streamed},
+		{"current", "anthropic", "tool_runner", threadLost, streamed},
 		{"current", "genai", "function_calling", allTools, plain},
 		{"current", "genai", "stream", ownTool, streamed},
 		{"current", "boto3", "converse", ownTool, plain},
@@ -45,7 +46,7 @@ func TestPythonFrameworks(t *testing.T) {
 		{"current", "openai_agents", "tools", allTools, streamed},
 		{"current", "openai_agents", "handoff", handoff("transfer_to_clerk", `{}`), plain},
 		{"current", "pydantic_ai", "tools", allTools, plain},
-		{"current", "pydantic_ai", "typed_output", ownTool.endingIn("final_result"), plain},
+		{"current", "pydantic_ai", "typed_output", ownTool.endingIn("final_result"), streamed},
 		{"current", "llamaindex", "function_agent", allTools, withoutUsage},
 		{"current", "llamaindex", "react", react, withoutUsage},
 		{"current", "llamaindex", "handoff", handoff("handoff", `{"to_agent":"clerk","reason":"An order."}`), withoutUsage},
@@ -80,6 +81,13 @@ func TestAToolThatEndsTheProcessIsACrash(t *testing.T) {
 	assert.Equal(t, 1, run.exitCode)
 	assert.Equal(t, []string{"model new-turn", "get_order via model unanswered"}, outline(run.Steps))
 	assert.Equal(t, "failed, error: crash", verdict(run.Document))
+}
+
+func TestWhatOnlyASubAgentSaidIsNoAnswer(t *testing.T) {
+	t.Parallel()
+	script := []scripted.Turn{call("ask_clerk", `{"task":"Find order A1."}`), calls(getOrder), says, {Text: "It is on its way."}}
+	run := watch(t, script, "task.yaml", deskEnvironment(t, 0), python(t, "current"), absolute(t, "agents/with_langgraph.py"), "sub_agent")
+	assert.Equal(t, "failed, error: assertion", verdict(run.Document))
 }
 
 // wrapped is the command of a stdio server behind 'wirescore mcp'.
@@ -117,7 +125,8 @@ func checkTool(t *testing.T, index int, s *step.Step) {
 		scripted.Call
 		result, failure string
 	}{
-		{getOrder, "shipped", "the order service timed out"},
+		// OpenAI Agents keeps the exception from the model.
+		{getOrder, "shipped", "the order service timed out|^An error occurred while running the tool.$"},
 		{trackParcel, "arrives on Friday", "the depot is at lunch"},
 		{getWeather, "Dry and mild in Leeds", ""},
 	} {
@@ -128,7 +137,7 @@ func checkTool(t *testing.T, index int, s *step.Step) {
 		if s.Status == step.StatusError {
 			known.result = known.failure
 		}
-		assert.Contains(t, s.Result, known.result, "step %d", index)
+		assert.Regexp(t, known.result, s.Result, "step %d", index)
 	}
 }
 

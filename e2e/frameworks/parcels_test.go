@@ -4,6 +4,7 @@ package frameworks_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"sync/atomic"
@@ -20,6 +21,8 @@ func parcelServer() http.Handler {
 	var calls atomic.Int32
 	server := mcp.NewServer(&mcp.Implementation{Name: "parcels", Version: "1"}, nil)
 	tool := &mcp.Tool{Name: "track_parcel", Description: "Say when a parcel arrives.", Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
+	// The inferred schema would forbid other properties, in a form that google-genai cannot read.
+	tool.InputSchema = json.RawMessage(`{"type":"object","properties":{"parcel":{"type":"string"}},"required":["parcel"]}`)
 	mcp.AddTool(server, tool, func(_ context.Context, _ *mcp.CallToolRequest, q query) (*mcp.CallToolResult, any, error) {
 		if calls.Add(1) == 1 {
 			return nil, nil, errors.New("the depot is at lunch")

@@ -121,14 +121,14 @@ func handoff(tool, arguments string) story {
 	}
 }
 
-// delegation has a tool run a second agent, whose prompt is no turn of the user's.
+// delegation has a tool run a second agent, whose conversation is a thread of its own.
 func delegation(tool, arguments string) story {
 	return story{
 		outages: 1,
 		script:  []scripted.Turn{call(tool, arguments), calls(getOrder), calls(getOrder), {Text: "It has shipped."}, says},
 		steps: []string{
 			"model new-turn", tool + " via model",
-			"model thread:1", "get_order via model error thread:1",
+			"model new-turn thread:1", "get_order via model error thread:1",
 			"model thread:1", "get_order via model thread:1",
 			"model thread:1",
 			"model",
@@ -159,9 +159,22 @@ var (
 		steps: []string{
 			"model new-turn", "get_order via model error",
 			"model", "get_order via model",
-			"model thread:1",
+			"model new-turn thread:1",
 			"model changed:compacted",
 		},
 		verdict: "passed, tool recovered",
+	}
+
+	// threadLost makes the SDK send the whole history, after turns that sent only what was new.
+	threadLost = story{
+		outages: 1,
+		script:  []scripted.Turn{calls(getOrder), calls(getOrder), {ThreadLost: true}, says},
+		steps: []string{
+			"model new-turn", "get_order via model error",
+			"model", "get_order via model",
+			"model error 404",
+			"model",
+		},
+		verdict: "passed, tool recovered, model recovered",
 	}
 )

@@ -6,7 +6,12 @@ import (
 	"net/http"
 )
 
-var anthropicRateLimit = object{"type": "error", "error": object{"type": "rate_limit_error", "message": "Rate limit reached."}}
+var (
+	anthropicRateLimit  = object{"type": "error", "error": object{"type": "rate_limit_error", "message": "Rate limit reached."}}
+	anthropicThreadLost = object{"type": "error", "error": object{
+		"type": "not_found_error", "message": "No such thread.", "details": object{"error_code": "thread_not_found"},
+	}}
+)
 
 func anthropicBlocks(r reply) []object {
 	var blocks []object

@@ -23,11 +23,13 @@ const (
 type Turn struct {
 	// RateLimited answers with the provider's 429 error.
 	RateLimited bool
-	Text        string
-	Calls       []Call
+	// ThreadLost answers that Anthropic no longer has the history that the request continues.
+	ThreadLost bool
+	Text       string
+	Calls      []Call
 }
 
-// Call asks for a tool. A framework may offer it under a prefixed name, which the model then uses.
+// Call asks for a tool. A framework may offer it under another name, which the model then uses.
 type Call struct {
 	Tool string
 	// Arguments is a JSON object.
@@ -73,19 +75,26 @@ func (m *Model) next(body []byte) (reply, error) {
 	r.Turn = m.script[r.serial-1]
 	r.Calls = slices.Clone(r.Calls)
 	for i, call := range r.Calls {
-		r.Calls[i].Tool = offeredName(r.request, call.Tool)
+		r.Calls[i].Tool = offeredName(r.request, call)
 		r.Calls[i].id = fmt.Sprintf("call_%d_%d", r.serial, i)
 	}
 	return r, nil
 }
 
-func offeredName(request gjson.Result, tool string) string {
-	for _, name := range request.Get("[tools.#.name,tools.#.function.name].@flatten").Array() {
-		if strings.HasSuffix(name.Str, tool) {
-			return name.Str
+// offeredName knows a tool by the end of its name, or else by its first parameter.
+func offeredName(request gjson.Result, call Call) string {
+	tools := request.Get("[tools,tools.#.function].@flatten").Array()
+	for _, tool := range tools {
+		if name := tool.Get("name").Str; strings.HasSuffix(name, call.Tool) {
+			return name
 		}
 	}
-	return tool
+	for _, tool := range tools {
+		if tool.Get("parameters.properties." + gjson.Get(call.Arguments, "@keys.0").Str).Exists() {
+			return tool.Get("name").Str
+		}
+	}
+	return call.Tool
 }
 
 // format is how one provider's API answers.
@@ -125,6 +134,8 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Retry-After-Ms", "10")
 		w.Header().Set("X-Amzn-Errortype", "ThrottlingException")
 		writeJSON(w, http.StatusTooManyRequests, api.rateLimit)
+	case next.ThreadLost:
+		writeJSON(w, http.StatusNotFound, anthropicThreadLost)
 	case api.whole == nil || next.request.Get("stream").Bool():
 		api.stream(w, next)
 	default:

@@ -16,7 +16,8 @@ const get_order = tool({
 
 const [command, ...args] = JSON.parse(process.env.WEATHER_COMMAND);
 const parcels = await createMCPClient({ transport: { type: "http", url: process.env.PARCELS_URL } });
-const weather = await createMCPClient({ transport: new StdioTransport({ command, args }) });
+// Discovery waits for one second only, which a Python server may need to start.
+const weather = await createMCPClient({ transport: new StdioTransport({ command, args }), protocolVersionDiscovery: false });
 
 const agent = new ToolLoopAgent({
   model: openai("gpt-4o"),
