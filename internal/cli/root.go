@@ -70,6 +70,7 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 	)
 	addGroup(root, "Evaluate on tasks",
 		a.evalCommand(),
+		a.lintCommand(),
 	)
 	addGroup(root, "Read the results",
 		a.runsCommand(),

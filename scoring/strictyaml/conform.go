@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 )
@@ -90,12 +91,24 @@ func (c *conformer) list(node *yaml.Node, t reflect.Type, field Field) {
 		*node = yaml.Node{Kind: yaml.SequenceNode, Line: node.Line, Content: []*yaml.Node{new(*node)}}
 	}
 	node.Content = slices.DeleteFunc(node.Content, func(item *yaml.Node) bool { return IsNull(item) && item.Value == "" })
+	for i := 1; i < len(node.Content) && pointee(t.Elem()).Kind() == reflect.Struct; i++ {
+		if before, item := node.Content[i-1], node.Content[i]; splitsNumber(before, item) {
+			c.fail(item, "quote it, or put a space after the comma", "%s: YAML reads %s,%s as two entries", field.Key, before.Value, item.Value)
+		}
+	}
 	for _, item := range node.Content {
 		if IsNull(item) && !DecodesItself(pointee(t.Elem())) {
 			item.Tag = "!!str" // In a list of words, "null" is a word.
 		}
 		c.value(item, t.Elem(), field)
 	}
+}
+
+// splitsNumber reports whether only a thousands separator parts two items, as in [$1,286].
+func splitsNumber(before, item *yaml.Node) bool {
+	const digits = "0123456789"
+	return before.Style == 0 && item.Style == 0 && item.Line == before.Line && item.Column == before.Column+utf8.RuneCountInString(before.Value)+1 &&
+		strings.TrimRight(before.Value, digits) != before.Value && len(item.Value)-len(strings.TrimLeft(item.Value, digits)) == 3
 }
 
 func (c *conformer) isMapping(node *yaml.Node, field Field) bool {

@@ -2,6 +2,7 @@ package strictyaml
 
 import (
 	"fmt"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -28,6 +29,8 @@ func (e *expander) expand(node *yaml.Node, depth int, viaAlias bool) (*yaml.Node
 		return nil, &Error{e.file, node.Line, fmt.Sprintf("values are nested more than %d deep", maxDepth), "check for an alias inside its own anchor"}
 	case e.aliased > maxAliased:
 		return nil, &Error{e.file, node.Line, fmt.Sprintf("aliases expand to more than %d MiB", maxAliased>>20), "use fewer nested aliases"}
+	case (node.Tag == "!!str" || node.Tag == "!!null") && node.Style == 0 && isReference(node.LineComment):
+		return nil, &Error{e.file, node.Line, fmt.Sprintf("YAML reads %q as a comment", node.LineComment), "quote the whole value, or put a space after the # of a comment"}
 	case node.Kind == yaml.AliasNode:
 		return e.expand(node.Alias, depth+1, true)
 	}
@@ -43,6 +46,12 @@ func (e *expander) expand(node *yaml.Node, depth int, viaAlias bool) (*yaml.Node
 		return out, e.settleKeys(out)
 	}
 	return out, nil
+}
+
+// isReference knows a comment that was meant as text, such as the #123 or #W45 of an order.
+func isReference(comment string) bool {
+	rest := strings.TrimLeft(strings.TrimPrefix(comment, "#"), "ABCDEFGHIJKLMNOPQRSTUVWXYZ-")
+	return rest != "" && rest[0] >= '0' && rest[0] <= '9'
 }
 
 // settleKeys makes a mapping's keys unique strings, and applies its merge keys.

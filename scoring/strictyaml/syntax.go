@@ -45,6 +45,7 @@ var hints = [][2]string{
 	{"unknown anchor", "define the anchor above its first use, or quote text that starts with *"},
 	{"expected alphabetic or numeric", "quote text that starts with * or &"},
 	{"could not find expected ':'", `a key needs an ASCII colon and a space after it`},
+	{"did not find expected ','", "inside [ ] and { }, quote text that holds ? : [ or {, and close each bracket"},
 	{"did not find expected", "check the indentation, brackets and quotes from this line on"},
 	{"unexpected end of stream", "close the quote that opens here"},
 }

@@ -95,6 +95,20 @@ func (p *Pattern) Differences(value []byte) []Difference {
 	return differences
 }
 
+// Keys lists the top-level keys that an object pattern names.
+func (p *Pattern) Keys() []string {
+	if p == nil {
+		return nil
+	}
+	var keys []string
+	for key := range gjson.ParseBytes(p.source).ForEach {
+		if key.Str != "" && !strings.HasPrefix(key.Str, "$") {
+			keys = append(keys, key.Str)
+		}
+	}
+	return keys
+}
+
 // Without returns the pattern with some top-level keys left free.
 func (p *Pattern) Without(keys []string) *Pattern {
 	if p == nil || len(keys) == 0 || !gjson.ParseBytes(p.source).IsObject() {
@@ -195,6 +209,7 @@ func compileObject(want gjson.Result) (matcher, error) {
 			return got.IsObject() && fits(member(got, name))
 		})
 	}
+	tests = append(tests, columnTests(want)...)
 	return func(got gjson.Result) bool {
 		return !slices.ContainsFunc(tests, func(fits matcher) bool { return !fits(got) })
 	}, nil
