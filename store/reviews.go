@@ -75,7 +75,8 @@ func (s *Store) Enqueue(ctx context.Context, items ...Review) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		for i := range items {
 			item := &items[i]
-			seq, err := resolve(ctx, tx, "run", item.Run)
+			seqs, err := collect(ctx, tx, itself[int64], "SELECT seq FROM runs WHERE id = ?", item.Run)
+			seq, err := only(seqs, err, "run", item.Run)
 			if err != nil {
 				return err
 			}

@@ -105,3 +105,20 @@ func Numbered(n int) *scoring.Document {
 	doc.Agent, doc.AgentVersion, doc.Task = fmt.Sprint("agent", n%7), fmt.Sprint(n/20_000), fmt.Sprint("task", random.IntN(60))
 	return doc
 }
+
+// Evaluate stores an evaluation with one trial of each task, of which the first few fail.
+func Evaluate(tb testing.TB, s *store.Store, id string, tasks, failing int) {
+	tb.Helper()
+	require.NoError(tb, s.SaveEvaluation(tb.Context(), store.Evaluation{
+		ID: id, Suite: "suite", Trials: 1, Planned: tasks, Status: store.EvaluationFinished, Started: Start,
+	}))
+	for i := range tasks {
+		doc := Passed(fmt.Sprint(id, "-", i), "Where is my order?")
+		if i < failing {
+			doc = Looping(doc.ID, "Where is my order?", 4)
+		}
+		doc.Source, doc.Evaluation, doc.Task, doc.Trial = step.SourceEval, id, fmt.Sprint("task", i), new(1)
+		doc.Scorecard.Succeeded = doc.Scorecard.Passed
+		require.NoError(tb, s.Save(tb.Context(), doc))
+	}
+}

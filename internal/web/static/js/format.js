@@ -10,9 +10,10 @@ export const tokens = known(compact.format);
 export const dollars = known((usd) => `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`);
 export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 export const dateTime = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
-export const shortID = (id) => (/^[0-9a-f]{32}$/.test(id) ? id.slice(0, 8) : id);
+export const shortID = (id) => (/^[0-9a-f]{32}$/.test(id) ? id.slice(0, 12) : id);
 
 export const duration = known((ms) => {
+  if (ms < 1) return "< 1 ms";
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
   return ms < 3_600_000 ? `${(ms / 60_000).toFixed(1)} min` : `${(ms / 3_600_000).toFixed(1)} h`;

@@ -21,7 +21,7 @@ function message({ role, text, tool_calls: calls = [], tool_results: results = [
 
 const toolCall = (call) => [h("b.mono", call.name), code(call.arguments), call.result && code(call.result)];
 
-const httpCall = ({ method, url, status: code, refused }) => h("p.mono.prose", `${method} ${url} → ${refused ? "refused" : (code ?? "no answer")}`);
+const httpCall = ({ method, url, status: answer, refused }) => h("p.mono.prose", `${method} ${url} → ${refused ? "refused" : (answer ?? "no answer")}`);
 
 export function stepPanel(step, index, mark) {
   return [
@@ -50,9 +50,14 @@ const modelCall = (step) => [
   listed("Tools run by the provider", step.provider_tools, toolCall),
 ];
 
+const result = (step) =>
+  section("Result", step.result ? code(step.result) : h("p.muted", "None was recorded."), step.structured && code(step.structured));
+
+// A failed call's result leads, since long arguments would push it out of sight.
 const toolUse = (step) => [
+  step.status === "error" && result(step),
   step.arguments != null && section("Arguments", code(step.arguments)),
-  section("Result", step.result ? code(step.result) : h("p.muted", "None was recorded."), step.structured && code(step.structured)),
+  step.status !== "error" && result(step),
   listed("Asked of the user", step.elicitations, ({ message: text, action }) => prose(`${text ?? ""} → ${action ?? "no answer"}`)),
   listed("HTTP requests", step.http_calls, httpCall),
 ];

@@ -14,12 +14,11 @@ export function marksOf({ steps, scorecard: card }) {
 }
 
 export function markPills(step, mark) {
-  const violation = step.label === "violating";
   const pills = [
     step.status !== "ok" && pill(format.toneOf(step.status), format.words(step.status)),
     mark.loop && pill("warn", "Loop", "loop"),
-    !mark.loop && step.label === "redundant" && pill("warn", "Redundant"),
-    violation && pill("bad", "Violation", "alert"),
+    !mark.loop && step.kind === "tool" && step.label === "redundant" && pill("warn", "Redundant"),
+    step.label === "violating" && pill("bad", "Violation", "alert"),
     mark.settles && pill(format.toneOf(mark.settles.outcome), format.words(mark.settles.outcome)),
     ...mark.checkpoints.map(({ outcome }) => pill(format.toneOf(outcome), outcome === "late" ? "Late checkpoint" : "Checkpoint", "flag")),
     step.fault && pill("plain", `Injected ${step.fault}`),

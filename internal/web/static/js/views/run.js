@@ -72,7 +72,7 @@ function scores({ scorecard: card }, summary) {
   const { episodes, recovered } = card.recovery;
   const tokens = format.totalTokens(card.cost);
   return tiles(
-    scoreTile("Total", card.total), scoreTile("Result", card.result, card.task ? "undecided" : "no task"), scoreTile("Process", card.process),
+    scoreTile("Total", card.total), scoreTile("Result", card.result, card.task ? "nothing decided" : "no task"), scoreTile("Process", card.process),
     scoreTile("Soundness", card.dimensions.soundness), scoreTile("Efficiency", card.dimensions.efficiency),
     tile("Recovery", format.score(card.dimensions.recovery), episodes > 0 ? `${recovered} of ${episodes} recovered` : "no failures"),
     tile("Tool calls", format.count(summary.tool_calls), `${card.wasted_steps} wasted`),
