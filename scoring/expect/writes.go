@@ -75,10 +75,12 @@ func (c *checker) fitting(calls []task.Call, among []int) (sure, unsure []int) {
 		for _, want := range calls {
 			best = max(best, c.fit(want, &c.run.Steps[i]))
 		}
-		if best == fits {
+		switch best {
+		case fits:
 			sure = append(sure, i)
-		} else if best == unknown {
+		case unknown:
 			unsure = append(unsure, i)
+		case unfit:
 		}
 	}
 	return sure, unsure

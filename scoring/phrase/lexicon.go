@@ -72,9 +72,10 @@ func entries() map[string]entry {
 		下降 下跌 下滑 降低 减少 回落 走低 缩减 下调 骤降 降幅 跌幅 跌 降 少了 低了`)
 	add(entry{kind: direction, text: up, weak: true}, "up")
 	add(entry{kind: direction, text: down, weak: true}, "down declined")
-	add(entry{kind: negation}, `not no never cannot neither nor none without unable hardly failed+to fails+to rather+than instead+of no+longer
-		不 没 没有 未 尚未 并未 并非 并不 不是 不能 不会 无 无法 非 而非 从未 未能 否认`)
-	add(entry{kind: denial}, "untrue not+true not+correct is+false is+wrong is+incorrect was+wrong was+incorrect false+that 不对 不属实 不准确 不正确 不成立 是错的 是错误的")
+	add(entry{kind: negation}, `not no never cannot neither nor none unable hardly failed+to fails+to rather+than instead+of no+longer
+		不 没 没有 尚未 并未 并非 并不 不是 不能 不会 无法 而非 从未 未能 否认`)
+	add(entry{kind: negation, weak: true}, "without 未 无 非")
+	add(entry{kind: denial}, "untrue not+true not+correct is+false is+wrong is+incorrect was+wrong was+incorrect false+that wrong+to incorrect+to 不对 不属实 不准确 不正确 不成立 是错的 是错误的")
 	add(entry{kind: joiner}, `and but while whereas although though however because since so yet therefore which
 		但 但是 而 而且 并且 不过 然而 因为 所以 因此 同时 以及`)
 	add(entry{kind: bound, bound: 1}, "more+than greater+than 超过 多于 高于 大于")

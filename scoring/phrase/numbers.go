@@ -34,8 +34,13 @@ func (r *reader) readDigits(start int) bool {
 	default:
 		return false
 	}
-	if r.isNegative(start) {
+	sign := r.signBefore(start)
+	if sign == down {
 		value = -value
+	}
+	// A signed percentage is a change: "+12%" says "rose 12%".
+	if sign != "" && strings.HasPrefix(r.text[r.at:], percent) {
+		r.emit(token{kind: direction, text: sign})
 	}
 	r.finishNumber(token{value: value})
 	return true
@@ -51,11 +56,19 @@ func (r *reader) isListMarker(start int) bool {
 	return strings.HasSuffix(before, "\n") || before == "" && r.text[start:r.at] == "1" && strings.Contains(rest, "\n")
 }
 
-func (r *reader) isNegative(start int) bool {
+// signBefore is up for a plus and down for a minus. The dash of a range is neither.
+func (r *reader) signBefore(start int) string {
 	before := strings.TrimRight(r.text[:start], "$¥€£")
 	mark, size := utf8.DecodeLastRuneInString(before)
 	previous, _ := utf8.DecodeLastRuneInString(before[:len(before)-size])
-	return (mark == '-' || mark == '−') && !isWordRune(previous) && previous != '-' && previous != '%'
+	switch {
+	case isWordRune(previous) || previous == '-' || previous == '%':
+	case mark == '-' || mark == '−':
+		return down
+	case mark == '+':
+		return up
+	}
+	return ""
 }
 
 // finishNumber takes the scale and the unit that follow a number.
@@ -130,7 +143,7 @@ func roomAfter(value float64) float64 {
 	return 0
 }
 
-// readHanNumber reads Chinese numerals. A lone one counts only before a unit, since many words hold one.
+// readHanNumber reads Chinese numerals. A lone one counts only before a unit or by itself, since many words hold one.
 func (r *reader) readHanNumber() bool {
 	start := r.at
 	rest, isPercent := strings.CutPrefix(r.text[start:], "百分之")
@@ -145,7 +158,7 @@ func (r *reader) readHanNumber() bool {
 	r.at = len(r.text) - len(rest) + length
 	if unit, _ := following(r, lexicon().units); isPercent {
 		r.currency = percent
-	} else if unit == "" && length == 3 {
+	} else if next, _ := utf8.DecodeRuneInString(rest[length:]); unit == "" && length == 3 && (isHan(next) || !r.pending.first) {
 		r.at = start
 		return false
 	}

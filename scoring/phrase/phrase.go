@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -20,10 +21,27 @@ type Phrase struct {
 	// direction is up or down, if the phrase has one.
 	direction string
 	factual   bool
+	// spellings are the same phrase with its date written in other ways.
+	spellings []*Phrase
 }
 
 // Compile prepares a phrase for searching.
 func Compile(source string) *Phrase {
+	p := compile(source)
+	for _, t := range p.tokens {
+		if t.kind != identifier {
+			continue
+		}
+		if date, err := time.Parse(time.DateOnly, t.text); err == nil {
+			for _, layout := range []string{"January 2, 2006", "Jan 2, 2006", "2006年1月2日", "2006/01/02", "2006/1/2"} {
+				p.spellings = append(p.spellings, compile(strings.Replace(source, t.text, date.Format(layout), 1)))
+			}
+		}
+	}
+	return p
+}
+
+func compile(source string) *Phrase {
 	p := &Phrase{source: source, tokens: Read(source).tokens, factual: hasName(source)}
 	for i := 0; i < len(p.tokens); {
 		t, length := p.tokens[i], 1
@@ -85,7 +103,7 @@ func (p *Phrase) In(text *Text) bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(p.spellings, func(other *Phrase) bool { return other.In(text) })
 }
 
 // reach is how many words before the phrase a negation still applies to it. A

@@ -85,6 +85,9 @@ func (s *search) mayFollow(previous, term, at int, stray bool) bool {
 
 // rivals reports whether a token stands where one of the phrase's facts should.
 func (s *search) rivals(t token) bool {
+	if t.capital && len(s.tokens) > 1 && !slices.ContainsFunc(s.tokens, func(own token) bool { return !own.capital }) {
+		return true // "Alice Li met Bob Wong" is not Alice Wong.
+	}
 	return s.opposes(t) || slices.ContainsFunc(s.tokens, func(own token) bool {
 		return own.kind == t.kind && (t.kind == identifier || t.kind == number && !t.weak && (own.text == t.text || own.text == "" && !isDate(t)))
 	})
@@ -123,7 +126,8 @@ func (t *Text) negatedAt(first, last, reach int) bool {
 		return true
 	}
 	for i := first - 1; i >= max(0, first-reach) && t.tokens[i].scope == t.tokens[first].scope; i-- {
-		if t.tokens[i].negates() {
+		// A Chinese word is two characters, and an adverb may come between.
+		if before := t.tokens[i]; before.negates() && (!before.weak || first-i == 1 || first-i <= 3 && t.tokens[i+1].kind == han) {
 			return true
 		}
 	}

@@ -41,7 +41,8 @@ type token struct {
 	bound int8
 	// level marks a number that something moved to or from, not by.
 	level bool
-	// weak marks a number that is often no count, as in "the one you chose".
+	// weak marks a number that is often no count, as in "the one you chose",
+	// and a negation that covers only the next word, as "without" does.
 	weak bool
 	// determined marks a word after "the" or "your".
 	determined bool
@@ -120,10 +121,19 @@ func (r *reader) next() {
 		r.readHan(size)
 	case isWordRune(c):
 		r.readWord()
+	case c == '.' && r.startsFraction():
+		start := r.at
+		r.at = wordEnd(r.text, start+1)
+		r.readDigits(start)
 	default:
 		r.at += size
 		r.readMark(c)
 	}
+}
+
+// startsFraction tells the point of ".5" from a full stop.
+func (r *reader) startsFraction() bool {
+	return r.at+1 < len(r.text) && isDigit(r.text[r.at+1]) && (r.at == 0 || r.text[r.at-1] == ' ' || r.text[r.at-1] == '$')
 }
 
 func (r *reader) readMark(c rune) {
@@ -236,6 +246,12 @@ func (r *reader) readWord() {
 	start := r.at
 	r.at = wordEnd(r.text, start)
 	written := r.text[start:r.at]
+	if isDigit(written[0]) && strings.Contains(written, ":") {
+		// A date is apart from its time, and a time from its "am".
+		if cut := strings.IndexAny(written, "TapAP"); cut > 0 {
+			written, r.at = written[:cut], start+cut
+		}
+	}
 	if isDigit(written[0]) && r.readDigits(start) {
 		return
 	}
@@ -280,6 +296,9 @@ func (r *reader) readKnown(lower string) bool {
 	if next := r.text[r.at:min(r.at+3, len(r.text))]; lower == "no" && strings.HasPrefix(next, ".") && strings.ContainsAny(next, "0123456789") {
 		r.at++ // "No. 5" denies nothing.
 		return true
+	}
+	if lower == "approx" && strings.HasPrefix(r.text[r.at:], ".") {
+		r.at++
 	}
 	if unit := words.units[lower]; len(lower) == 3 && isCurrency(unit) {
 		r.currency = unit

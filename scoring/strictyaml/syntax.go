@@ -40,7 +40,7 @@ func jsonAsYAML(data []byte) []byte {
 var hints = [][2]string{
 	{"cannot start any token", "indent with spaces, not tabs, and quote text that starts with @, % or `"},
 	{"tab character", "indent with spaces, not tabs"},
-	{"mapping values are not allowed", `quote text that holds ": ", and check the indentation`},
+	{"mapping values are not allowed", `quote text that holds ": ", check the indentation, and put an ordinary space after each key above`},
 	{"unknown escape", "write backslashes inside 'single quotes'"},
 	{"unknown anchor", "define the anchor above its first use, or quote text that starts with *"},
 	{"expected alphabetic or numeric", "quote text that starts with * or &"},

@@ -94,16 +94,16 @@ func compileBound(name string, operand gjson.Result) (matcher, error) {
 		return nil, fmt.Errorf("%s takes a number or a date", name)
 	}
 	return func(got gjson.Result) bool {
-		order, comparable := strings.Compare(got.Str, operand.Str), got.Type == gjson.String
+		order, sameKind := strings.Compare(got.Str, operand.Str), got.Type == gjson.String
 		if numeric {
 			var value float64
-			value, comparable = NumberOf(got)
+			value, sameKind = NumberOf(got)
 			order = cmp.Compare(value, bound)
 		}
 		if order == 0 {
-			return comparable && strings.HasSuffix(name, "e")
+			return sameKind && strings.HasSuffix(name, "e")
 		}
-		return comparable && (order > 0) == strings.HasPrefix(name, "$g")
+		return sameKind && (order > 0) == strings.HasPrefix(name, "$g")
 	}, nil
 }
 
