@@ -1,13 +1,15 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/wirescore/wirescore/internal/export"
+	"github.com/wirescore/wirescore/internal/interchange"
+	"github.com/wirescore/wirescore/internal/terminal"
+	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/store"
 )
 
@@ -15,6 +17,8 @@ type exportOptions struct {
 	filter      runFilter
 	format, out string
 	noContent   bool
+	// lossy counts the runs that a transcript does not do justice to.
+	lossy int
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -37,46 +41,49 @@ messages: no times, tokens, tool annotations, exit code, files or final world.`,
 	return cmd
 }
 
-func (o *exportOptions) run(cmd *cobra.Command, refs []string, db *store.Store) (err error) {
+func (o *exportOptions) run(cmd *cobra.Command, refs []string, db *store.Store) error {
 	if err := oneOf("--format", o.format, "otlp", "transcript"); err != nil {
 		return err
 	}
 	if o.noContent && o.format == "transcript" {
 		return errors.New("a transcript is nothing but content; use --no-content with --format otlp")
 	}
-	var out *bufio.Writer
 	var file *os.File
-	defer func() {
-		if file != nil {
-			err = errors.Join(err, file.Close())
-		}
-	}()
 	var problems []error
 	for doc, err := range o.filter.selectRuns(cmd.Context(), db, refs) {
 		// The file is opened for the first run, so that a mistyped id does not empty it.
-		if err == nil && out == nil {
+		if err == nil && file == nil {
 			if file, err = createIfNamed(o.out); err != nil {
 				return err
 			} else if o.out != "" {
 				cmd.SetOut(file)
 			}
-			out = bufio.NewWriter(cmd.OutOrStdout())
 		}
-		if err == nil && o.format == "transcript" {
-			err = export.Transcript(out, doc)
-		} else if err == nil {
-			err = export.OTLP(out, doc, !o.noContent)
+		if err == nil {
+			err = o.write(cmd.OutOrStdout(), doc)
 		}
 		if err != nil {
 			problems = append(problems, err)
 		}
 	}
-	switch {
-	case out != nil:
-		return errors.Join(append(problems, out.Flush())...)
-	case problems == nil:
-		return errors.New("no stored run matches; 'wirescore runs' lists them")
-	default:
-		return errors.Join(problems...)
+	if o.lossy > 0 {
+		terminal.NewPrinter(cmd.ErrOrStderr()).Linef("wirescore: %s may score differently as a transcript, which shows no "+
+			"crash, model failure, thread, annotation, file or world; OTLP keeps them", terminal.Plural(o.lossy, "run"))
 	}
+	if file != nil {
+		problems = append(problems, file.Close())
+	} else if problems == nil {
+		return errors.New("no stored run matches; 'wirescore runs' lists them")
+	}
+	return errors.Join(problems...)
+}
+
+func (o *exportOptions) write(w io.Writer, doc *scoring.Document) error {
+	if o.format != "transcript" {
+		return interchange.OTLP(w, doc, !o.noContent)
+	}
+	if !interchange.FitsTranscript(doc) {
+		o.lossy++
+	}
+	return interchange.Transcript(w, doc)
 }

@@ -36,6 +36,9 @@ by placeholders. Rules find them, so read the task before you share it.`,
 				return err
 			}
 			options.Tools = rules.Scorer.Tools
+			if scored := doc.Scorecard.Task; scored != nil {
+				options.Original = rules.Tasks.Get(scored.ID)
+			}
 			draft, err := promote.Run(doc, options)
 			if err != nil {
 				return err
@@ -47,6 +50,7 @@ by placeholders. Rules find them, so read the task before you share it.`,
 	flags.StringVarP(&out, "out", "o", "", "write to this file, or into this folder, at `path`; the default is standard output")
 	flags.StringVar(&options.ID, "id", "", "the task's `id`")
 	flags.StringArrayVar(&options.Replace, "replace", nil, "also replace this `text`; may be repeated")
+	a.addTasksFlag(cmd)
 	return cmd
 }
 

@@ -39,19 +39,13 @@ func mockTools(doc *scoring.Document, calls []call, known map[string]task.Tool, 
 				tool.InputSchema = schema
 			}
 		}
-		if slices.ContainsFunc(byTool[name], func(c call) bool { return wasUnconfirmed(&doc.Scorecard, c.index) }) {
+		if slices.ContainsFunc(byTool[name], func(c call) bool { return hasFinding(&doc.Scorecard, c.index, scoring.FindingUnconfirmed) }) {
 			tool.Confirm = new(true)
 		}
 		tool.Mock = task.Mock{Responses: responses(byTool[name], tool.Effect)}
 		tools[name] = tool
 	}
 	return tools
-}
-
-func wasUnconfirmed(card *scoring.Scorecard, index int) bool {
-	return slices.ContainsFunc(card.Findings, func(f scoring.Finding) bool {
-		return f.Kind == scoring.FindingUnconfirmed && f.Step != nil && *f.Step == index
-	})
 }
 
 func guessEffect(name string) step.Effect {

@@ -105,7 +105,9 @@ func countOf(held *bool) Count {
 // A scorecard from elsewhere names no rubric, and its task only by the run's label.
 func successOf(doc *scoring.Document) Count {
 	card := &doc.Scorecard
-	if card.Succeeded == nil && card.Task == nil && (card.Rubric != "" || doc.Task == "") {
+	taskless := card.Task == nil && (card.Rubric != "" || doc.Task == "")
+	expectsNothing := card.Task != nil && card.Passed != nil && len(card.Assertions)+len(card.Checkpoints) == 0
+	if card.Succeeded == nil && (taskless || expectsNothing) {
 		return Count{}
 	}
 	return countOf(card.Succeeded)

@@ -69,12 +69,21 @@ func describesPerson(key string) bool {
 	return k != none && k != name || strings.Contains(key, "email") || key == "age" || key == "gender" || key == "邮箱"
 }
 
+func isAccountKey(key string) bool {
+	owner := strings.TrimSuffix(strings.TrimSuffix(key, "id"), "name")
+	return key == "login" || owner != "" && compiled().person.FindString(owner) == owner
+}
+
 func (f *Finder) readField(key, value string, personal bool) {
 	k := kindOfKey(key)
 	if personal && (key == "name" || key == "displayname") {
 		k = name
 	}
 	value = strings.TrimSpace(value)
+	if parts := compiled().handle.FindStringSubmatch(value); parts != nil && isAccountKey(key) {
+		f.found = append(f.found, detail{name, parts[1]})
+		return
+	}
 	digits, length := len(digitsOf(value)), utf8.RuneCountInString(value)
 	var plausible bool
 	switch k {

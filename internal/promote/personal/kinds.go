@@ -39,7 +39,7 @@ type rules struct {
 	// shapes find details in any text. A group, where there is one, is the detail.
 	shapes []rule
 
-	person, labelled, leadingName, word *regexp.Regexp
+	person, labelled, leadingName, handle, word *regexp.Regexp
 }
 
 type rule struct {
@@ -48,6 +48,8 @@ type rule struct {
 }
 
 const (
+	// handle is the start of an id such as jo_bloggs_42.
+	handle      = `[a-z]{2,}[._][a-z]{2,}`
 	latinName   = `\p{Lu}[\p{Ll}'’]+(?:[ -]?\p{Lu}[\p{Ll}'’]+){0,3}`
 	chineseName = `(?:欧阳|司马|上官|诸葛|[王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟谭陆汪范金石廖贾夏韦付方白邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵万钱严覃武戴莫孔汤])`
 )
@@ -77,11 +79,13 @@ var compiled = sync.OnceValue(func() *rules {
 			{address, must(`(?:(?:\p{Han}{2}[省市]){1,2}(?:\p{Han}{1,4}?[区县镇])?\p{Han}{1,8}?|\p{Han}{2}区\p{Han}{1,8}?|\p{Han}{2})(?:路|街|大道|巷|弄|胡同) ?\d+ ?号` +
 				`(?:\p{Han}{0,6}?[A-Z\d]+(?:号楼|栋|幢|座|单元|层|楼|室))*`)},
 			{name, must(`(?:(?i:my name is|my name's)|I'm|I am|(?:Mr|Mrs|Ms|Dr)\.?) (` + latinName + `)`)},
+			{name, must(`(?i:user ?(?:id|name))(?: is)?\W{1,4}(` + handle + `)`)},
 			{name, must(`(?:我叫|我是|名字是|名字叫|姓名是?|收件人是?|收货人是?|联系人是?)(` + chineseName + `\p{Han}{1,2}?)(?:\P{Han}|[的我想要请电手]|$)`)},
 		},
 		person:      must(people),
 		labelled:    must(`([\p{L}_][\p{L}\d_]*(?: \p{L}+)?)[*'"]{0,2} ?[:：=][*\t ]*['"]?([^'"\n,;|{}\[\]，。；]*)`),
 		leadingName: must(`^(?:` + latinName + `|\p{Han}{2,3})`),
+		handle:      must(`^(` + handle + `)(?:[._]?\d+)?$`),
 		word:        must(`\p{Latin}+`),
 	}
 })

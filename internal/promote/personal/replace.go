@@ -21,6 +21,8 @@ type Replacer struct {
 	numbers [kinds]map[string]int
 }
 
+var notNames = strings.Fields("mr mrs ms dr the of and usr cus cust acct id")
+
 // Replacer ends the search.
 func (f *Finder) Replacer() *Replacer {
 	fields := slices.DeleteFunc(slices.Clone(f.found), func(d detail) bool { return d.kind != address })
@@ -53,7 +55,7 @@ func (r *Replacer) add(d detail) {
 	words := compiled().word.FindAllString(lower, -1)
 	if d.kind == name && len(words) > 0 && !strings.ContainsFunc(lower, isHan) {
 		for _, word := range words {
-			if len(word) > 1 && !slices.Contains([]string{"mr", "mrs", "ms", "dr", "the", "of", "and"}, word) {
+			if len(word) > 1 && !slices.Contains(notNames, word) && compiled().person.FindString(word) != word {
 				r.names[word] = placeholder(name, r.number(name, word), word)
 			}
 		}
@@ -161,7 +163,7 @@ func (r *Replacer) withoutNames(text string) string {
 	words := compiled().word.FindAllStringIndex(text, -1)
 	standIn := func(i int) string { return r.names[strings.ToLower(text[words[i][0]:words[i][1]])] }
 	joined := func(i int) bool {
-		return i >= 0 && i+1 < len(words) && words[i+1][0]-words[i][1] == 1 && standIn(i) != "" && standIn(i+1) != ""
+		return i >= 0 && i+1 < len(words) && words[i+1][0]-words[i][1] == 1 && standIn(i) != "" && standIn(i+1) != "" && standIn(i) != standIn(i+1)
 	}
 	var out strings.Builder
 	done := 0

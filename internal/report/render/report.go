@@ -79,7 +79,7 @@ func outcomes(r *report.Report) Table {
 		t.row(name, rate(value), interval(value.Estimate, percent), basis)[1].Style = terminal.Bold
 	}
 	if r.Success.Count() == (report.Count{}) {
-		add("Success", r.Success, "no run was scored against a task")
+		add("Success", r.Success, "no task says what success is")
 	} else {
 		add("Success", r.Success, fraction(r.Success.Count()))
 		add("First-try success", r.FirstTry, fraction(r.FirstTry.Count()))

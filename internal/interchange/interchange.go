@@ -1,5 +1,5 @@
-// Package export writes runs in the formats that 'wirescore score' and other tools read.
-package export
+// Package interchange writes runs in the formats that 'wirescore score' and other tools read.
+package interchange
 
 import (
 	"cmp"
@@ -63,6 +63,14 @@ func Transcript(w io.Writer, doc *scoring.Document) error {
 		Agent    string    `json:"agent,omitempty"`
 		Messages []message `json:"messages"`
 	}{doc.ID, doc.Task, doc.Trial, doc.Agent, c.messages})
+}
+
+// FitsTranscript is false for a run whose verdict rests on something that messages do not show.
+func FitsTranscript(doc *scoring.Document) bool {
+	kinds := []string{scoring.FindingCrash, scoring.FindingModelFailure, scoring.FindingEnvironment, scoring.FindingUnconfirmed, scoring.FindingBudget}
+	return !doc.Partial && doc.World == nil && len(doc.Files) == 0 &&
+		!slices.ContainsFunc(doc.Steps, func(s step.Step) bool { return s.Thread != 0 }) &&
+		!slices.ContainsFunc(doc.Scorecard.Findings, func(f scoring.Finding) bool { return slices.Contains(kinds, f.Kind) })
 }
 
 // conversation writes calls from the tool steps, not from the model's requests,
