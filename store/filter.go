@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -53,9 +54,8 @@ func (c *conditions) String() string {
 	return " WHERE " + strings.Join(c.terms, " AND ")
 }
 
-// from gives the FROM and WHERE clauses that select the filter's runs as r.
-func (f *Filter) from() (string, []any) {
-	var c conditions
+// conditions covers every field but the search and the limit.
+func (f *Filter) conditions() (c conditions) {
 	c.add(f.Agent != "", "agent = ?", f.Agent)
 	c.add(f.AgentVersion != "", "agent_version = ?", f.AgentVersion)
 	c.add(f.Task != "", "task = ?", f.Task)
@@ -69,16 +69,31 @@ func (f *Filter) from() (string, []any) {
 	c.add(f.Pinned, "pinned")
 	c.add(!f.Since.IsZero(), "started_ms >= ?", f.Since.UnixMilli())
 	c.add(!f.Until.IsZero(), "started_ms < ?", f.Until.UnixMilli())
-	c.add(f.Before > 0, "r.seq < ?", f.Before)
-	c.add(f.After > 0, "r.seq > ?", f.After)
+	c.add(f.Before > 0, "seq < ?", f.Before)
+	c.add(f.After > 0, "seq > ?", f.After)
+	return c
+}
+
+// addSearch adds the filter's search, as a condition on the words table inside template.
+func (f *Filter) addSearch(c *conditions, template string) bool {
 	search := strings.TrimSpace(f.Search)
 	if search == "" {
-		return " FROM runs r" + c.String(), c.args
+		return false
 	}
 	words := queryWords(search)
-	c.add(true, "(? AND wirescore_has_words(hashes, ?) OR ? AND id >= ? AND id < ?)",
-		len(words) > 0, words, len(search) >= minSearchedPrefix, search, afterPrefix(search))
-	return " FROM runs r CROSS JOIN words USING (seq)" + c.String(), c.args
+	const matches = "(? AND wirescore_has_words(hashes, ?) OR ? AND +seq IN (SELECT seq FROM runs WHERE id >= ? AND id < ?))"
+	c.add(true, fmt.Sprintf(template, matches), len(words) > 0, words, len(search) >= minSearchedPrefix, search, afterPrefix(search))
+	return true
+}
+
+// newest gives a query for the seq of the newest matching runs. A search reads
+// the words backwards, and stops as soon as it has enough.
+func (f *Filter) newest(limit int) (string, []any) {
+	c, tables := f.conditions(), "runs"
+	if f.addSearch(&c, "%s") {
+		tables = "words CROSS JOIN runs USING (seq)"
+	}
+	return "SELECT seq FROM " + tables + c.String() + " ORDER BY seq DESC LIMIT ?", append(c.args, limit)
 }
 
 // minSearchedPrefix keeps short words such as "bad" from matching hexadecimal ids by chance.

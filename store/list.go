@@ -21,10 +21,8 @@ type Page struct {
 // List gives a page of summaries, the most recently saved first.
 func (s *Store) List(ctx context.Context, filter Filter) (Page, error) {
 	limit := cmp.Or(max(filter.Limit, 0), DefaultPageSize)
-	from, args := filter.from()
-	runs, err := collect(ctx, s.reader, (*Summary).columns, "SELECT "+summaryColumns+
-		" FROM runs r JOIN documents USING (seq) WHERE r.seq IN (SELECT r.seq"+from+
-		" ORDER BY r.seq DESC LIMIT ?) ORDER BY r.seq DESC", append(args, limit+1)...)
+	newest, args := filter.newest(limit + 1)
+	runs, err := collect(ctx, s.reader, (*Summary).columns, selectSummaries+"WHERE seq IN ("+newest+") ORDER BY seq DESC", args...)
 	if len(runs) > limit {
 		return Page{Runs: runs[:limit], Next: runs[limit-1].Seq}, nil
 	}
@@ -64,9 +62,12 @@ func (g *facetGroup) columns() []any {
 
 // Facets counts the runs that match a filter, whose limit is ignored.
 func (s *Store) Facets(ctx context.Context, filter Filter) (Facets, error) {
-	from, args := filter.from()
+	// The plus keeps SQLite on the index, which has the runs grouped already.
+	c := filter.conditions()
+	filter.addSearch(&c, "+seq IN (SELECT seq FROM words WHERE %s)")
 	names := strings.Join(facetColumns[:], ", ")
-	groups, err := collect(ctx, s.reader, (*facetGroup).columns, "SELECT count(*), "+names+from+" GROUP BY "+names, args...)
+	groups, err := collect(ctx, s.reader, (*facetGroup).columns,
+		"SELECT count(*), "+names+" FROM runs"+c.String()+" GROUP BY "+names, c.args...)
 	facets := Facets{Values: map[string][]Count{}}
 	for i := range groups {
 		facets.Total += groups[i].runs

@@ -56,8 +56,7 @@ func (s *Store) Summary(ctx context.Context, ref string) (Summary, error) {
 	if err != nil {
 		return Summary{}, s.explain(err)
 	}
-	found, err := collect(ctx, s.reader, (*Summary).columns,
-		"SELECT "+summaryColumns+" FROM runs r JOIN documents USING (seq) WHERE r.seq = ?", seq)
+	found, err := collect(ctx, s.reader, (*Summary).columns, selectSummaries+"WHERE seq = ?", seq)
 	return only(found, s.explain(err), "run", ref)
 }
 
@@ -76,9 +75,8 @@ const loadChunk = 16
 // error. It holds no lock between runs, so the caller may save as it goes.
 func (s *Store) Documents(ctx context.Context, filter Filter) iter.Seq2[*scoring.Document, error] {
 	return func(yield func(*scoring.Document, error) bool) {
-		from, args := filter.from()
-		seqs, err := collect(ctx, s.reader, itself[int64], "SELECT r.seq"+from+" ORDER BY r.seq DESC LIMIT ?",
-			append(args, cmp.Or(filter.Limit, -1))...)
+		newest, args := filter.newest(cmp.Or(filter.Limit, -1))
+		seqs, err := collect(ctx, s.reader, itself[int64], newest, args...)
 		slices.Reverse(seqs)
 		for chunk := range slices.Chunk(seqs, loadChunk) {
 			var docs []*scoring.Document

@@ -56,7 +56,7 @@ func (s *Summary) values() []any {
 	}
 }
 
-const summaryColumns = runColumns + ", r.seq, pinned, title, problem"
+const selectSummaries = "SELECT " + runColumns + ", seq, pinned, title, problem FROM runs JOIN documents USING (seq) "
 
 func (s *Summary) columns() []any { return append(s.values(), &s.Seq, &s.Pinned, &s.Title, &s.Problem) }
 

@@ -31,8 +31,9 @@ CREATE TABLE runs (
   rubric        TEXT NOT NULL
 ) STRICT;
 
--- Finds an evaluation's runs, and counts facets without sorting.
-CREATE INDEX runs_by_label ON runs (evaluation, variant, agent, agent_version, task, source, outcome, cause);
+-- Finds an evaluation's runs, and counts facets without sorting or reading the table.
+CREATE INDEX runs_by_label ON runs (evaluation, variant, agent, agent_version, task, source, outcome, cause,
+                                    started_ms, loops, violations, pinned);
 
 -- The long columns come last, so that reading the short ones skips them.
 CREATE TABLE documents (

@@ -12,7 +12,7 @@ export async function reportView({ id, signal }) {
   const { evaluation } = report;
   const title = evaluation ? evaluationName(evaluation) : report.source;
   const failed = runTable(signal, () => h("p.muted", "No run failed."));
-  const isWhole = evaluation && !id.includes("=");
+  const isWhole = evaluation && !/,\s*\w+=/.test(id);
   if (isWhole) await failed.load({ evaluation: evaluation.id, outcome: "failed", limit: 10 });
   const previous = report.trend?.at(-2);
   return {
