@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -60,6 +63,16 @@ func (e *Evaluation) values() []any {
 }
 
 func (e *Evaluation) columns() []any { return append(e.values(), &e.Runs, &e.Passed, &e.Failed) }
+
+// EvaluationDir is the folder for an evaluation's logs and other files. It is pruned with the evaluation.
+func (s *Store) EvaluationDir(id string) string {
+	// Escaping keeps any id inside a folder of its own.
+	name := url.PathEscape(id)
+	if strings.Trim(name, ".") == "" {
+		name = "%2E" + name
+	}
+	return filepath.Join(filepath.Dir(s.path), "evaluations", name)
+}
 
 // SaveEvaluation creates an evaluation, or updates the one that has its id.
 func (s *Store) SaveEvaluation(ctx context.Context, e Evaluation) error {

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -16,6 +17,13 @@ func nightly(id string) store.Evaluation {
 	return store.Evaluation{
 		ID: id, Name: "每晚", Suite: "suite/", SuiteHash: "h1", Command: []string{"python", "my agent.py"}, Variants: []string{"a", "b"},
 		Trials: 3, Planned: 6, Status: store.EvaluationRunning, Started: storetest.Start, Options: json.RawMessage(`{"seed":1}`),
+	}
+}
+
+func TestEvaluationDirStaysInsideTheDataFolder(t *testing.T) {
+	s := storetest.Open(t)
+	for _, id := range []string{"e", "", ".", "..", "../x", `..\x`, "/"} {
+		assert.Equal(t, filepath.Join(filepath.Dir(s.Path()), "evaluations"), filepath.Dir(s.EvaluationDir(id)), id)
 	}
 }
 

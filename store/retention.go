@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"fmt"
 	"math"
+	"os"
 	"time"
 )
 
@@ -46,7 +47,7 @@ const (
 // Prune deletes what the retention no longer covers, oldest first, and gives
 // the space back to the file system. It is cheap when there is nothing to delete.
 func (s *Store) Prune(ctx context.Context, retention Retention) (Pruned, error) {
-	p := pruner{store: s, maxBytes: math.MaxInt64}
+	p := pruner{store: s, strays: retention.Evaluations, maxBytes: math.MaxInt64}
 	if retention.MaxAgeDays < 0 {
 		return p.Pruned, fmt.Errorf("%w retention: the age cannot be negative", ErrInvalid)
 	}
@@ -66,8 +67,13 @@ func (s *Store) Prune(ctx context.Context, retention Retention) (Pruned, error) 
 	if err == nil && retention.Evaluations {
 		err = p.repeat(ctx, p.deleteEvaluation)
 	}
-	if err == nil && p.Runs+p.Pruned.Evaluations > 0 {
+	if err == nil && p.Runs+p.Evaluations > 0 {
 		err = p.shrink(ctx)
+	}
+	for _, folder := range p.folders {
+		if err == nil {
+			err = os.RemoveAll(folder)
+		}
 	}
 	p.OverSize = p.tooBig()
 	return p.Pruned, err
@@ -77,6 +83,10 @@ type pruner struct {
 	store *Store
 	Pruned
 	cutoff, maxBytes int64
+	// strays lets runs go whose evaluation is not in the store.
+	strays bool
+	// folders belong to the evaluations that were deleted with all their runs.
+	folders []string
 }
 
 func (p *pruner) tooBig() bool { return p.BytesAfter > p.maxBytes }
@@ -112,8 +122,9 @@ func (p *pruner) deleteRuns(ctx context.Context, tx *sql.Tx) (bool, error) {
 		SELECT seq FROM (
 			SELECT seq, saved_ms, total(bytes) OVER (ORDER BY seq) - bytes AS freed FROM (
 				SELECT seq, saved_ms, (SELECT 2 * (octet_length(run) + octet_length(scorecard)) FROM documents d WHERE d.seq = r.seq) AS bytes
-				FROM runs r WHERE +evaluation = '' AND (saved_ms < ?1 OR ?2 > 0) AND `+unprotected+` ORDER BY seq LIMIT ?3))
-		WHERE saved_ms < ?1 OR freed < ?2)`, p.cutoff, p.BytesAfter-p.maxBytes, pruneChunk)
+				FROM runs r WHERE (+evaluation = '' OR ?4 AND evaluation NOT IN (SELECT id FROM evaluations))
+				AND (saved_ms < ?1 OR ?2 > 0) AND `+unprotected+` ORDER BY seq LIMIT ?3))
+		WHERE saved_ms < ?1 OR freed < ?2)`, p.cutoff, p.BytesAfter-p.maxBytes, pruneChunk, p.strays)
 	p.Runs += deleted
 	return deleted > 0, err
 }
@@ -126,7 +137,15 @@ func (p *pruner) deleteEvaluation(ctx context.Context, tx *sql.Tx) (bool, error)
 		return false, err
 	}
 	deleted, err := execCount(ctx, tx, "DELETE FROM runs WHERE evaluation = ? AND "+unprotected, ids[0])
-	p.Pruned.Evaluations, p.Runs = p.Pruned.Evaluations+1, p.Runs+deleted
+	p.Evaluations, p.Runs = p.Evaluations+1, p.Runs+deleted
+	if err != nil {
+		return false, err
+	}
+	var emptied bool
+	err = tx.QueryRowContext(ctx, "SELECT count(*) = 0 FROM runs WHERE evaluation = ?", ids[0]).Scan(&emptied)
+	if emptied {
+		p.folders = append(p.folders, p.store.EvaluationDir(ids[0]))
+	}
 	return true, err
 }
 

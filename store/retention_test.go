@@ -23,6 +23,7 @@ func oldStore(t *testing.T) *store.Store {
 	plain.Steps[0].Input[0].Text, trial.Evaluation = "A prompt that no other run has.", "e"
 	s := storetest.Open(t, plain, trial, storetest.Passed("pinned", ""), storetest.Passed("reviewed", ""))
 	require.NoError(t, s.SaveEvaluation(ctx, store.Evaluation{ID: "e", Started: yearAgo, Status: store.EvaluationFinished}))
+	require.NoError(t, os.MkdirAll(s.EvaluationDir("e"), 0o700))
 	require.NoError(t, s.Enqueue(ctx, store.Review{Run: "reviewed"}, store.Review{Run: "plain"}))
 	_, err := s.Decide(ctx, 1, store.Decision{Held: new(true)})
 	require.NoError(t, err)
@@ -51,6 +52,8 @@ func TestPruneSparesWhatMatters(t *testing.T) {
 			assert.Equal(t, 5-len(ids), pruned.Runs)
 			assert.Equal(t, retention.MaxSizeMB > 0, pruned.OverSize)
 			assert.Equal(t, retention.Evaluations, scalar[bool](t, s, "SELECT count(*) = 0 FROM evaluations"))
+			_, err = os.Stat(s.EvaluationDir("e"))
+			assert.Equal(t, retention.Evaluations, os.IsNotExist(err), "the logs go with their evaluation")
 			assert.Equal(t, ids[0] == "plain", scalar[bool](t, s, "SELECT count(*) FROM texts WHERE body LIKE '%no other run%'"))
 			assert.Equal(t, len(ids), scalar[int](t, s, "SELECT count(*) FROM words"))
 		})

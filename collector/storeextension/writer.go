@@ -147,12 +147,15 @@ func (e *storeExtension) prune(ctx context.Context) {
 	if time.Since(e.lastPrune) < pruneInterval/2 {
 		return
 	}
-	_, err := e.store.Prune(ctx, store.Retention(e.config.Retention))
+	pruned, err := e.store.Prune(ctx, store.Retention(e.config.Retention))
 	if ctx.Err() != nil {
 		return // cut short by the shutdown, which tries again
 	}
 	e.lastPrune = time.Now()
 	if err != nil {
 		e.logger.Warn("Old runs could not be deleted", zap.Error(err))
+	} else if pruned.OverSize {
+		e.logger.Warn("Evaluations, pinned and reviewed runs alone exceed retention.max_size_mb, so no other run is kept; " +
+			"raise it, or run 'wirescore prune --evaluations'")
 	}
 }

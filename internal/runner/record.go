@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -44,7 +43,7 @@ func (r *Runner) begin(ctx context.Context) (done map[slot]bool, err error) {
 }
 
 func (r *Runner) logFolder() string {
-	return filepath.Join(filepath.Dir(r.engine.Store.Path()), "evaluations", r.evaluation.ID)
+	return r.engine.Store.EvaluationDir(r.evaluation.ID)
 }
 
 func (r *Runner) newEvaluation() store.Evaluation {
