@@ -46,7 +46,7 @@ func (r *review) scoreResult(report expect.Report) {
 	r.measured[partResult] = measured
 	for i, a := range report.Assertions {
 		r.require(a)
-		r.credit(a.DecidedBy)
+		r.card.credit(a.DecidedBy)
 		switch {
 		case a.Held == nil:
 			r.undecided(a.Step, fmt.Sprintf("Nothing could decide %s: %s.", a.Kind, a.Name), a.Suggestion)
@@ -67,7 +67,7 @@ func (r *review) scoreResult(report expect.Report) {
 	}
 	for i, m := range report.Milestones {
 		r.card.Assertions = append(r.card.Assertions, m)
-		r.credit(m.DecidedBy)
+		r.card.credit(m.DecidedBy)
 		if milestoneLosses[i] > 0 {
 			f := r.explainAssertion(m, report)
 			f.Severity, f.Message = SeverityWarning, "A milestone was not reached: "+m.Name+"."
@@ -87,7 +87,7 @@ func (r *review) scoreCheckpoints(points []Checkpoint) {
 	}
 	r.measured[partProgress] = decided > 0
 	for _, p := range points {
-		r.credit(p.DecidedBy)
+		r.card.credit(p.DecidedBy)
 		reached, share := new(p.Outcome != CheckpointMissed), 0.0
 		if decided > 0 {
 			share = p.Weight / decided

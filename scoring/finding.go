@@ -83,5 +83,6 @@ const (
 	FindingMissedCheckpoint = "missed_checkpoint"
 	FindingLateCheckpoint   = "late_checkpoint"
 	FindingBudget           = "budget"
+	FindingAmbiguousTask    = "ambiguous_task"
 	FindingUndecided        = "undecided"
 )

@@ -37,14 +37,14 @@ func (r *review) choose(topic Topic, at int, text, evidence string, choices ...s
 	if !slices.Contains(choices, answer.Choice) {
 		return ""
 	}
-	r.credit(answer.By)
+	r.card.credit(answer.By)
 	return answer.Choice
 }
 
 // credit records who was consulted after the rules.
-func (r *review) credit(by string) {
-	if by != "" && !strings.Contains(r.card.ScoredBy, by) {
-		r.card.ScoredBy += "+" + by
+func (s *Scorecard) credit(by string) {
+	if by != "" && !strings.Contains(s.ScoredBy, by) {
+		s.ScoredBy += "+" + by
 	}
 }
 

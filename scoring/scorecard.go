@@ -44,6 +44,8 @@ type Scorecard struct {
 	Task   *TaskInfo `json:"task,omitempty"`
 	// ScoredBy is "rules", or names what was consulted after them.
 	ScoredBy string `json:"scored_by"`
+	// Opinions are the questions that were put to an embedder, a judge or a person.
+	Opinions []Opinion `json:"opinions,omitempty"`
 }
 
 // Dimensions are the parts of the process score.

@@ -154,7 +154,12 @@ func (p *pruner) shrink(ctx context.Context) error {
 	err := p.repeat(ctx, func(ctx context.Context, tx *sql.Tx) (bool, error) {
 		_, err := tx.ExecContext(ctx, `WITH used AS MATERIALIZED (SELECT DISTINCT tools, prompts FROM documents)
 			DELETE FROM texts WHERE id NOT IN (
-				SELECT tools FROM used WHERE tools IS NOT NULL UNION SELECT value FROM used, json_each(prompts))`)
+				SELECT tools FROM used WHERE tools IS NOT NULL UNION SELECT value FROM used, json_each(prompts)
+				UNION SELECT text FROM run_rules)`)
+		if err == nil {
+			// A judge's reasoning quotes runs, so it does not outlive them.
+			_, err = tx.ExecContext(ctx, "DELETE FROM judge_cache WHERE saved_ms < ?", p.cutoff)
+		}
 		return false, err
 	})
 	if err != nil {

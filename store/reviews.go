@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,8 +21,12 @@ type Review struct {
 	Key      string       `json:"key"`
 	Question string       `json:"question"`
 	Reason   ReviewReason `json:"reason"`
-	Verdicts []Verdict    `json:"verdicts"`
-	Created  time.Time    `json:"created"`
+	// Choices are the question's possible answers.
+	Choices []string `json:"choices,omitempty"`
+	// Brief is all that the judge was shown.
+	Brief    json.RawMessage `json:"brief,omitempty"`
+	Verdicts []Verdict       `json:"verdicts"`
+	Created  time.Time       `json:"created"`
 	// Decision is nil while the item waits.
 	Decision *Decision `json:"decision"`
 }
@@ -33,20 +38,24 @@ type ReviewReason string
 const (
 	ReviewDisagreement ReviewReason = "disagreement"
 	ReviewSample       ReviewReason = "sample"
+	ReviewRequested    ReviewReason = "requested"
 )
 
 // Verdict is one judge's answer to a question. Held is nil if the judge gave no yes or no.
 type Verdict struct {
 	Judge     string        `json:"judge"`
 	Held      *bool         `json:"held"`
+	Choice    string        `json:"choice,omitempty"`
 	Cause     scoring.Cause `json:"cause,omitempty"`
 	Reasoning string        `json:"reasoning"`
 }
 
 // Decision is a person's answer. What it leaves unset stays as it was judged.
 type Decision struct {
-	Held  *bool         `json:"held,omitempty"`
-	Cause scoring.Cause `json:"cause,omitempty"`
+	Held *bool `json:"held,omitempty"`
+	// Choice answers a question that is not one of yes or no.
+	Choice string        `json:"choice,omitempty"`
+	Cause  scoring.Cause `json:"cause,omitempty"`
 	// Ambiguous means that the task itself is unclear.
 	Ambiguous bool      `json:"ambiguous,omitempty"`
 	Note      string    `json:"note,omitempty"`
@@ -56,17 +65,20 @@ type Decision struct {
 
 // ReviewFilter selects review items. The zero value selects all.
 type ReviewFilter struct {
+	ID int64
 	// Run is a whole id.
 	Run              string
 	Waiting, Decided bool
-	Limit            int
+	// Corrected keeps the items whose decision names a cause.
+	Corrected bool
+	Limit     int
 }
 
-const selectReviews = `SELECT v.id, r.id, key, question, reason, verdicts, created_ms, decision
+const selectReviews = `SELECT v.id, r.id, key, question, reason, choices, nullif(brief, ''), verdicts, created_ms, decision
 	FROM reviews v JOIN runs r USING (seq)`
 
 func (r *Review) columns() []any {
-	return []any{&r.ID, &r.Run, &r.Key, &r.Question, &r.Reason, asJSON{&r.Verdicts}, asMillis{&r.Created}, asJSON{&r.Decision}}
+	return []any{&r.ID, &r.Run, &r.Key, &r.Question, &r.Reason, asJSON{&r.Choices}, (*[]byte)(&r.Brief), asJSON{&r.Verdicts}, asMillis{&r.Created}, asJSON{&r.Decision}}
 }
 
 // Enqueue adds items for stored runs, setting their ID and Created itself. An
@@ -81,9 +93,10 @@ func (s *Store) Enqueue(ctx context.Context, items ...Review) error {
 				return err
 			}
 			if _, err := tx.ExecContext(ctx, `
-				INSERT INTO reviews (seq, key, question, reason, verdicts, created_ms) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-				ON CONFLICT (seq, key) DO UPDATE SET question = ?3, reason = ?4, verdicts = ?5 WHERE decision IS NULL`,
-				seq, item.Key, item.Question, item.Reason, asJSON{item.Verdicts}, time.Now().UnixMilli()); err != nil {
+				INSERT INTO reviews (seq, key, question, reason, verdicts, created_ms, choices, brief) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+				ON CONFLICT (seq, key) DO UPDATE SET question = ?3, reason = ?4, verdicts = ?5, choices = ?7, brief = ?8 WHERE decision IS NULL`,
+				seq, item.Key, item.Question, item.Reason, asJSON{item.Verdicts}, time.Now().UnixMilli(),
+				asJSON{item.Choices}, string(item.Brief)); err != nil {
 				return err
 			}
 		}
@@ -95,6 +108,8 @@ func (s *Store) Enqueue(ctx context.Context, items ...Review) error {
 // leading and the oldest first, then the decided ones, the latest first.
 func (s *Store) Reviews(ctx context.Context, filter ReviewFilter) ([]Review, error) {
 	var c conditions
+	c.add(filter.ID != 0, "v.id = ?", filter.ID)
+	c.add(filter.Corrected, "decision ->> 'cause' IS NOT NULL")
 	c.add(filter.Run != "", "r.id = ?", filter.Run)
 	c.add(filter.Waiting, "decision IS NULL")
 	c.add(filter.Decided, "decision IS NOT NULL")

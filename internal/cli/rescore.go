@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wirescore/wirescore/internal/report"
+	"github.com/wirescore/wirescore/internal/review"
 	"github.com/wirescore/wirescore/internal/terminal"
 	"github.com/wirescore/wirescore/processor"
 	"github.com/wirescore/wirescore/scoring"
@@ -30,7 +32,8 @@ func (a *app) rescoreCommand() *cobra.Command {
 		Use:   "rescore [ID...]",
 		Short: "Score stored runs again, under a new rubric or tasks",
 		Long: `Score stored runs again, under a new rubric or tasks. Their old scorecards are kept,
-and 'wirescore show' lists them. A run that had a task is scored again only with that task.`,
+and 'wirescore show' lists them. A run that had a task is scored again only with that task.
+What a judge or a person decided still holds, wherever the same question arises.`,
 		Example: `  wirescore rescore --all --rubric strict.yaml --tasks suite/
   wirescore rescore last --tasks refund.yaml --as-task refund_001`,
 		RunE: a.withStore(func(cmd *cobra.Command, refs []string, db *store.Store) error {
@@ -44,8 +47,10 @@ and 'wirescore show' lists them. A run that had a task is scored again only with
 			if o.file != "" {
 				return rescoreFile(cmd, rules, &o)
 			}
-			return rescore(cmd, rules, &o, o.filter.selectRuns(cmd.Context(), db, refs),
-				func(doc *scoring.Document) error { return db.Save(cmd.Context(), doc) })
+			return rescore(cmd, rules, &o, withDecisions(cmd.Context(), db, o.filter.selectRuns(cmd.Context(), db, refs)),
+				func(doc *scoring.Document) error {
+					return review.Save(cmd.Context(), db, doc, review.RulesFor(rules, &doc.Run))
+				})
 		}),
 	}
 	o.filter.addFlags(cmd)
@@ -57,6 +62,20 @@ and 'wirescore show' lists them. A run that had a task is scored again only with
 	a.addTasksFlag(cmd)
 	a.addRuleFlags(cmd)
 	return cmd
+}
+
+// withDecisions gives each run the opinions that the review queue holds on it.
+func withDecisions(ctx context.Context, db *store.Store, runs iter.Seq2[*scoring.Document, error]) iter.Seq2[*scoring.Document, error] {
+	return func(yield func(*scoring.Document, error) bool) {
+		for doc, err := range runs {
+			if err == nil {
+				doc.Scorecard.Opinions, err = review.Opinions(ctx, db, doc)
+			}
+			if !yield(doc, err) {
+				return
+			}
+		}
+	}
 }
 
 // rescoreFile replaces the file only once every run has its new scorecard.
@@ -94,7 +113,7 @@ func rescore(cmd *cobra.Command, rules *processor.Rules, o *rescoreOptions, runs
 		}
 		run := old.Run
 		run.Task = cmp.Or(o.asTask, run.Task)
-		doc := rules.Score(run)
+		doc := review.RulesFor(rules, &run).Score(run, old.Scorecard.Opinions, nil)
 		// Without its task, a run that failed it would come out as passed.
 		if (old.Scorecard.Task != nil || old.Scorecard.Succeeded != nil) && doc.Scorecard.Task == nil {
 			taskless++

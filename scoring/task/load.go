@@ -144,11 +144,7 @@ func (l *loader) task(d *document) *Task {
 	if !l.gather(d, nil, &t.layers) {
 		return nil
 	}
-	merged := &yaml.Node{Kind: yaml.MappingNode}
-	for _, layer := range slices.Backward(t.layers) {
-		merged = merge(merged, layer.root)
-	}
-	merged = without(merged, "extends")
+	merged := t.merged()
 	if err := merged.Decode(t); err != nil {
 		l.fail(d.problem(d.root.Line, "", "%v", err))
 		return nil

@@ -89,10 +89,31 @@ CREATE TABLE reviews (
   key        TEXT NOT NULL,
   question   TEXT NOT NULL,
   reason     TEXT NOT NULL,
+  choices    TEXT NOT NULL, -- JSON list
+  brief      TEXT NOT NULL, -- JSON: all that the judge was shown
   verdicts   TEXT NOT NULL, -- JSON list
   created_ms INTEGER NOT NULL,
   decision   TEXT,          -- JSON; NULL while the item waits
   UNIQUE (seq, key)
+) STRICT;
+
+-- The task and rubric of each judged run, so that a decision can score it again without their files.
+CREATE TABLE run_rules (
+  seq  INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+  text INTEGER NOT NULL -- texts.id
+) STRICT;
+
+CREATE TABLE judge_cache (
+  id       INTEGER PRIMARY KEY,
+  key      TEXT NOT NULL UNIQUE,
+  saved_ms INTEGER NOT NULL,
+  answer   TEXT NOT NULL -- JSON
+) STRICT;
+
+CREATE TABLE judge_spending (
+  day    TEXT PRIMARY KEY, -- in UTC
+  tokens INTEGER NOT NULL,
+  usd    REAL NOT NULL
 ) STRICT;
 
 -- The views are for ad-hoc queries. They cost nothing when a run is saved.
