@@ -27,10 +27,10 @@ Given one SOURCE that has several variants, it prints their leaderboard.
   wirescore compare before.jsonl after.jsonl --json`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := out.resolve(args); err != nil {
+			if err := out.resolve(); err != nil {
 				return err
 			}
-			return a.withSources(cmd, args, func(sources []report.Source) error { return compare(cmd, &out, sources) })
+			return a.withSources(cmd, &out, args, func(sources []report.Source) error { return compare(cmd, &out, sources) })
 		},
 	}
 	out.addFlags(cmd)

@@ -38,10 +38,10 @@ func (a *app) gateCommand() *cobra.Command {
 			if args = orLast(args); baseline != "" {
 				args = append(args, baseline)
 			}
-			if err := errors.Join(out.resolve(args), checkPolicy(policy)); err != nil {
+			if err := errors.Join(out.resolve(), checkPolicy(policy)); err != nil {
 				return err
 			}
-			return a.withSources(cmd, args, func(sources []report.Source) error { return gate(cmd, &out, policy, sources) })
+			return a.withSources(cmd, &out, args, func(sources []report.Source) error { return gate(cmd, &out, policy, sources) })
 		},
 	}
 	flags := cmd.Flags()

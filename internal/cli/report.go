@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,13 +41,13 @@ func (a *app) reportCommand() *cobra.Command {
   wirescore report runs.jsonl --format json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := out.resolve(args); err != nil {
+			if err := out.resolve(); err != nil {
 				return err
 			}
 			if options.Rows = out.format == "csv" || out.format == "junit"; out.format == "text" && !cmd.Flags().Changed("cases") {
 				options.Cases = casesOnScreen
 			}
-			return a.withSources(cmd, orLast(args), func(sources []report.Source) error {
+			return a.withSources(cmd, &out, orLast(args), func(sources []report.Source) error {
 				r, err := report.Load(cmd.Context(), sources[0], options)
 				if err != nil {
 					return err
@@ -71,7 +70,7 @@ func orLast(args []string) []string {
 }
 
 // withSources opens the store only if a source is in it.
-func (a *app) withSources(cmd *cobra.Command, names []string, use func([]report.Source) error) (err error) {
+func (a *app) withSources(cmd *cobra.Command, out *output, names []string, use func([]report.Source) error) (err error) {
 	var db *store.Store
 	open := func() (_ *store.Store, err error) {
 		if db == nil {
@@ -88,6 +87,9 @@ func (a *app) withSources(cmd *cobra.Command, names []string, use func([]report.
 	for i, name := range names {
 		if sources[i], err = report.Parse(cmd.Context(), name, open); err != nil {
 			return err
+		}
+		if out.overwrites(sources[i]) {
+			return fmt.Errorf("--out would overwrite %s, which is being read; name another file", out.file)
 		}
 	}
 	return use(sources)
@@ -108,27 +110,21 @@ func (o *output) addFlags(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
 }
 
-func (o *output) resolve(sources []string) error {
+func (o *output) resolve() error {
 	byExtension := map[string]string{"md": "markdown", "html": "html", "htm": "html", "json": "json", "csv": "csv", "xml": "junit"}
 	if o.json {
 		o.format = "json"
 	}
 	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(o.file), "."))
 	o.format = cmp.Or(byExtension[o.format], o.format, byExtension[extension], "text")
-	return errors.Join(oneOf("the format", o.format, o.formats...), notAnInput(o.file, sources))
+	return oneOf("the format", o.format, o.formats...)
 }
 
-// notAnInput keeps a slip of --out from overwriting the runs.
-func notAnInput(file string, inputs []string) error {
-	target, err := os.Stat(file)
-	if err == nil && slices.ContainsFunc(inputs, func(input string) bool {
-		name, _, _ := strings.Cut(input, ",")
-		info, err := os.Stat(name)
-		return err == nil && os.SameFile(info, target)
-	}) {
-		return fmt.Errorf("--out would overwrite %s, which is being read; name another file", file)
-	}
-	return nil
+// overwrites keeps a slip of --out from destroying the runs.
+func (o *output) overwrites(source report.Source) bool {
+	target, _ := os.Stat(o.file)
+	input, _ := os.Stat(source.File)
+	return os.SameFile(input, target)
 }
 
 func (o *output) write(cmd *cobra.Command, data any, page *render.Page) error {

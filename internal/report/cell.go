@@ -238,8 +238,7 @@ func (all cells) causes() []CauseCount {
 	return counts
 }
 
-// passRates gives pass@k and pass^k, each the mean over the tasks that have k
-// decided trials, for as long as half of the tasks do.
+// passRates gives pass@k and pass^k, each the mean over the tasks that have k decided trials.
 func (all cells) passRates() (at, pow []float64, tasks []int) {
 	const mostK = 100
 	at, pow, tasks = []float64{}, []float64{}, []int{}
@@ -251,7 +250,7 @@ func (all cells) passRates() (at, pow []float64, tasks []int) {
 				every.Add(stats.AllOf(n, yes, k), 1)
 			}
 		}
-		if every.N == 0 || k > 1 && 2*int(every.N) < tasks[0] {
+		if every.N == 0 {
 			break
 		}
 		at, pow, tasks = append(at, some.Mean()), append(pow, every.Mean()), append(tasks, int(every.N))

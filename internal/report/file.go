@@ -109,6 +109,13 @@ func complete(doc *scoring.Document) error {
 	if card.Rubric != "" {
 		return nil
 	}
+	if card.Loops == nil {
+		for _, f := range card.Findings {
+			if f.Kind == scoring.FindingLoop {
+				card.Loops = append(card.Loops, scoring.Loop{})
+			}
+		}
+	}
 	var calls, violating int
 	for i := range doc.Steps {
 		if doc.Steps[i].Kind == step.KindTool {

@@ -70,6 +70,12 @@ func TestRepeatedTrials(t *testing.T) {
 	assert.Equal(t, []string{"b#1", "c#1", "b#4"}, []string{r.Cases[0].ID, r.Cases[1].ID, r.Cases[2].ID}, "cases are spread over the tasks")
 }
 
+func TestTasksWithFewerTrialsDropOutOfPassK(t *testing.T) {
+	r := tallyOf(trials("a", "yyn"), trials("b", "y"), trials("c", "n?")).Report()
+	assert.InDeltaSlice(t, []float64{(2.0/3 + 1) / 3, 1.0 / 3, 0}, r.PassPowK, 1e-12)
+	assert.Equal(t, []int{3, 1, 1}, r.TasksAtK)
+}
+
 func TestFirstTryGoesByTheTrialsNumber(t *testing.T) {
 	docs := trials("a", "ny")
 	assert.Equal(t, Count{N: 1}, tallyOf(docs[1:], docs[:1]).Report().FirstTry.Count())

@@ -149,6 +149,9 @@ func (s Source) Tally(ctx context.Context, options Options) (*Tally, error) {
 	if runs > 0 {
 		return t, nil
 	}
+	if s.File != "" && s.Filter == (store.Filter{}) {
+		return nil, fmt.Errorf("%s holds no run", s.File)
+	}
 	if e := s.Evaluation; e != nil && s.Filter.Variant != "" && len(e.Variants) > 0 {
 		return nil, fmt.Errorf("runs of %s: %w; its variants are %s", s.Label, store.ErrNotFound, strings.Join(e.Variants, ", "))
 	}

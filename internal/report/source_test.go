@@ -18,7 +18,7 @@ import (
 )
 
 const minimal = `{"id":1,"task":7,"steps":[{"kind":"tool"}],"scorecard":{"succeeded":true,"passed":true,"total":100}}
-{"id":1,"task":7,"steps":[],"scorecard":{"succeeded":false,"passed":false,"total":0}}
+{"id":1,"task":7,"steps":[],"scorecard":{"succeeded":false,"passed":false,"total":0,"findings":[{"kind":"loop"}]}}
 
 {"task":"退款","scorecard":{"succeeded":null,"passed":null,"total":null}}
 `
@@ -39,6 +39,7 @@ func TestMinimalFilesAsPeopleSaveThem(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, []float64{0.5, 0}, r.PassPowK)
 		assert.Equal(t, Count{1, 2, 1}, r.Success.Count())
+		assert.Equal(t, 1, r.Loops)
 		assert.Equal(t, Count{1, 1, 1}, r.FirstTry.Count())
 	}
 	r, err := loadFile(t, minimal, ",task=退款")
@@ -58,7 +59,7 @@ func TestABadLineIsNamed(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 	_, err := loadFile(t, "\n", "")
-	assert.ErrorIs(t, err, store.ErrNotFound)
+	assert.ErrorContains(t, err, "holds no run")
 }
 
 func FuzzRead(f *testing.F) {

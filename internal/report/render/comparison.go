@@ -50,6 +50,9 @@ func tests(c *report.Comparison) Table {
 	t := newTable("Tests", "", ">A", ">B", ">change", ">95% interval", "chance", "needs", "verdict")
 	t.Wide = true
 	for _, test := range c.Tests {
+		if test.Method == report.AcrossTasks {
+			t.Caption = "Paired by task; each task weighs the same, however many trials it has."
+		}
 		scale, sign := test.Unit()
 		t.row(test.Title(), terminal.Score(new(test.A*scale))+sign, terminal.Score(new(test.B*scale))+sign, signed(test.Change*scale),
 			signed(max(test.Low*scale, -100))+" to "+signed(min(test.High*scale, 100)),

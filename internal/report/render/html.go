@@ -28,7 +28,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"css":   func() template.CSS { return template.CSS(pageCSS) },
 		"class": classOf, "safe": terminal.SafeLines, "score": terminal.Score, "cause": causeName,
 		"draw": (*Chart).draw, "casesCaption": (*Page).casesCaption, "caseTitle": caseTitle, "trace": traceOf,
-		"steps": terminal.NewPrinter(io.Discard).StepRows, "problem": problemOf,
+		"steps": stepRows, "problem": problemOf,
 		"wrong": func(doc *scoring.Document, i int) bool {
 			d := doc.Scorecard.Diagnosis
 			return d != nil && d.Step != nil && *d.Step == i
@@ -49,6 +49,15 @@ func classOf(cell terminal.Cell) string {
 		class += " bar"
 	}
 	return strings.TrimSpace(class)
+}
+
+func stepRows(doc *scoring.Document) [][]terminal.Cell {
+	const longestGist = 240
+	rows := terminal.NewPrinter(io.Discard).StepRows(doc)
+	for _, row := range rows {
+		row[len(row)-1].Text = terminal.Clip(row[len(row)-1].Text, longestGist)
+	}
+	return rows
 }
 
 func problemOf(doc *scoring.Document) string {

@@ -60,10 +60,18 @@ func tiles(r *report.Report) []Tile {
 		{"Recovery", rate(r.Recovery), recoveryBasis(r.Recovery)},
 		{"Violations", number(r.Violations), terminal.Plural(r.Loops, "loop")},
 	}
-	if k := len(r.PassPowK); k > 1 {
+	if k := headlineK(r); k > 1 {
 		return slices.Insert(all, 2, Tile{fmt.Sprintf("pass^%d", k), percent(&r.PassPowK[k-1]), fmt.Sprintf("all %d trials succeed", k)})
 	}
 	return all
+}
+
+// headlineK is the most trials that half of the tasks have.
+func headlineK(r *report.Report) (k int) {
+	for k < len(r.TasksAtK) && 2*r.TasksAtK[k] >= r.TasksAtK[0] {
+		k++
+	}
+	return k
 }
 
 func recoveryBasis(r report.Rate) string {
@@ -166,7 +174,7 @@ func trend(r *report.Report) Table {
 }
 
 func rounds(r *report.Report) Table {
-	t := newTable("Rounds", ">trial", ">process", "success")
+	t := newTable("Rounds", "trial", ">process", ">success")
 	if len(r.Rounds) < 2 {
 		return t
 	}
@@ -194,7 +202,7 @@ func unstable(r *report.Report) Table {
 }
 
 func leaderboard(r *report.Report) Table {
-	k := len(r.PassPowK)
+	k := headlineK(r)
 	for _, s := range r.Leaderboard {
 		k = min(k, len(s.PassPowK))
 	}
