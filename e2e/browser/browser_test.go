@@ -97,25 +97,32 @@ func TestReview(t *testing.T) {
 		store.Review{Run: loopingID, Key: "first", Question: hostile, Reason: store.ReviewDisagreement, Verdicts: []store.Verdict{
 			{Judge: hostile, Held: new(true), Reasoning: hostile}, {Judge: "second", Held: new(false), Reasoning: "It gave up."},
 		}},
-		store.Review{Run: loopingID, Key: "second", Question: "Is it polite?", Reason: store.ReviewSample}))
+		store.Review{
+			Run: loopingID, Key: "second", Question: "How did it end?", Reason: store.ReviewSample, Choices: []string{"reported", "ignored"},
+			Brief: json.RawMessage(fmt.Sprintf(`{"evidence":%q}`, "Seen: "+hostile)),
+		}))
 	p := open(t, db)
 	p.visit("/reviews")
 	p.shows(".question", hostile)
 	p.shows("article", "It gave up.")
 	p.has(0, ".planted")
 
-	p.click(`input[name="held"][value="false"]`)
+	p.click(`input[value="no"]`)
 	p.click(`input[name="ambiguous"]`)
 	p.do(chromedp.SendKeys(chromedp.CSS(`select[name="cause"]`), "Wrong t"), chromedp.SendKeys(chromedp.CSS("textarea"), hostile))
 	p.click(`button[type="submit"]`)
-	p.shows(".question", "Is it polite?")
+	p.shows("article", "Seen: "+hostile)
+	p.click(`input[value="ignored"]`)
+	p.click(`button[type="submit"]`)
+	p.shows("main", "Nothing waits for review")
 
 	decided, err := db.Reviews(t.Context(), store.ReviewFilter{Decided: true})
 	require.NoError(t, err)
-	require.Len(t, decided, 1)
-	got := decided[0].Decision
+	require.Len(t, decided, 2)
+	assert.Equal(t, "ignored", decided[0].Decision.Choice)
+	got := decided[1].Decision
 	assert.Equal(t, &store.Decision{Held: new(false), Cause: scoring.CauseWrongTool, Ambiguous: true, Note: hostile, At: got.At, By: got.By}, got)
-	p.visit("/reviews?decided=true")
+	p.visit("/reviews?decided=true&item=1")
 	p.shows("textarea", hostile)
 	p.has(0, ".planted")
 }

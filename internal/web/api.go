@@ -3,9 +3,7 @@ package web
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
-	"strconv"
 
 	"github.com/wirescore/wirescore/internal/report"
 	"github.com/wirescore/wirescore/scoring"
@@ -31,6 +29,7 @@ func (a *api) route(mux *http.ServeMux) {
 		"GET /api/compare":               a.compare,
 		"GET /api/causes":                causes,
 		"GET /api/reviews":               a.reviews,
+		"GET /api/reviews/{id}":          a.review,
 		"PUT /api/reviews/{id}/decision": a.decide,
 	} {
 		mux.Handle(pattern, answer)
@@ -113,29 +112,4 @@ func (a *api) evaluations(r *http.Request) (any, error) {
 
 func (a *api) evaluation(r *http.Request) (any, error) {
 	return a.Store.Evaluation(r.Context(), r.PathValue("id"))
-}
-
-func causes(*http.Request) (any, error) { return scoring.Causes, nil }
-
-func (a *api) reviews(r *http.Request) (any, error) {
-	q := query{values: r.URL.Query()}
-	filter := store.ReviewFilter{Run: q.text("run"), Waiting: q.flag("waiting"), Decided: q.flag("decided"), Limit: q.limit()}
-	if err := q.finish(); err != nil {
-		return nil, err
-	}
-	return a.Store.Reviews(r.Context(), filter)
-}
-
-func (a *api) decide(r *http.Request) (any, error) {
-	id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
-	if err != nil {
-		return nil, fmt.Errorf("review %q: %w", r.PathValue("id"), store.ErrNotFound)
-	}
-	var decision store.Decision
-	decoder := json.NewDecoder(r.Body)
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&decision); err != nil {
-		return nil, fmt.Errorf("%w decision: %w", store.ErrInvalid, err)
-	}
-	return a.Decide(r.Context(), id, decision)
 }

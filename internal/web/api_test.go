@@ -47,7 +47,7 @@ func call(tb testing.TB, server *httptest.Server, line string, headers ...string
 func TestAPI(t *testing.T) {
 	looping := storetest.Looping("组/1?#", "退货率", 4)
 	db := storetest.Open(t, storetest.Passed("a1", "hello"), storetest.Passed(looping.ID, ""), looping, storetest.Passed("a2", ""))
-	require.NoError(t, db.Enqueue(t.Context(), store.Review{Run: "a1", Question: "Polite?"}))
+	require.NoError(t, db.Enqueue(t.Context(), store.Review{Run: "a1", Question: "Polite?", Brief: json.RawMessage(`{"evidence":"Hi."}`)}))
 	server := serve(t, web.Options{Store: db})
 	run := "/api/runs/" + url.PathEscape(looping.ID)
 
@@ -73,6 +73,9 @@ func TestAPI(t *testing.T) {
 		{"GET " + run + "/summary", 200, "pinned", "true"},
 		{"DELETE " + run + "/pin", 200, "pinned", "false"},
 		{"GET /api/reviews?waiting=true", 200, "#.question", `["Polite?"]`},
+		{"GET /api/reviews", 200, "#.brief", "[]"},
+		{"GET /api/reviews/1", 200, "brief.evidence", "Hi."},
+		{"GET /api/reviews/0", 404, "error", "not found"},
 		{`PUT /api/reviews/1/decision {"hled":true}`, 400, "error", "hled"},
 		{`PUT /api/reviews/1/decision {"note":"` + strings.Repeat("x", 70_000) + `"}`, 400, "error", "too large"},
 		{`PUT /api/reviews/2/decision {}`, 404, "error", "not found"},

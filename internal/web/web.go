@@ -2,11 +2,9 @@
 package web
 
 import (
-	"context"
 	"embed"
 	"net/http"
 
-	"github.com/wirescore/wirescore/internal/review"
 	"github.com/wirescore/wirescore/store"
 )
 
@@ -15,8 +13,6 @@ type Options struct {
 	Store *store.Store
 	// Token, if set, is required of every request; see [Guard].
 	Token string
-	// Decide records a reviewer's decision and applies it. Nil is [review.Decide].
-	Decide func(ctx context.Context, id int64, decision store.Decision) (store.Review, error)
 }
 
 //go:embed static
@@ -27,11 +23,6 @@ var pages = []string{"/{$}", "/runs", "/runs/{id}", "/failures", "/evaluations",
 
 // Handler serves the page and its API from the root of a host, behind [Guard].
 func Handler(options Options) http.Handler {
-	if options.Decide == nil {
-		options.Decide = func(ctx context.Context, id int64, decision store.Decision) (store.Review, error) {
-			return review.Decide(ctx, options.Store, id, decision)
-		}
-	}
 	mux := http.NewServeMux()
 	(&api{options}).route(mux)
 	mux.Handle("GET /static/", http.FileServerFS(static))

@@ -11,6 +11,9 @@ export function verdict(held) {
   return held ? pill("good", "Holds", "check") : pill("bad", "Does not hold", "cross");
 }
 
+/** A judge's or a person's answer to a question. */
+export const answer = (choice) => status(choice || "undecided");
+
 /** Places something along its parent, from 0 to 1. */
 export const extent = (from, to) => ({ left: `${from * 100}%`, width: `${(to - from) * 100}%` });
 

@@ -37,9 +37,9 @@ export const totalTokens = (usage) =>
   usage.input_tokens == null && usage.output_tokens == null ? null : usage.input_tokens + usage.output_tokens;
 
 const tones = {
-  good: ["passed", "recovered", "reached", "finished", "better"],
+  good: ["passed", "recovered", "reached", "finished", "better", "yes"],
   warn: ["warning", "reported", "late", "partial", "interrupted", "disagreement", "unanswered", "redundant"],
-  bad: ["failed", "error", "ignored", "stuck", "missed", "worse", "violating"],
+  bad: ["failed", "error", "ignored", "stuck", "missed", "worse", "violating", "no"],
   accent: ["running"],
 };
 

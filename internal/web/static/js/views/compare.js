@@ -52,6 +52,7 @@ const testColumns = [
   ["Change", (test) => signed(points(test, test.change)), ".number"],
   ["95% interval", (test) => interval(test, (value) => signed(points(test, value))), ".number"],
   ["p", ({ p }) => (p < 0.001 ? "< 0.001" : p.toFixed(3)), ".number"],
+  ["Needed", ({ threshold }) => h("span.muted", `≤ ${threshold.toFixed(3)}`), ".number"],
   ["Verdict", ({ verdict }) => h(`b.toned.${format.toneOf(verdict)}`, format.words(verdict))],
 ];
 

@@ -1,5 +1,5 @@
 // The three panels beside the timeline.
-import { facts, pill, section, status, verdict } from "../components.js";
+import { answer, facts, pill, section, status, verdict } from "../components.js";
 import { code, disclosure, prose } from "../content.js";
 import { h } from "../dom.js";
 import * as format from "../format.js";
@@ -21,7 +21,7 @@ function message({ role, text, tool_calls: calls = [], tool_results: results = [
 
 const toolCall = (call) => [h("b.mono", call.name), code(call.arguments), call.result && code(call.result)];
 
-const httpCall = ({ method, url, status: answer, refused }) => h("p.mono.prose", `${method} ${url} → ${refused ? "refused" : (answer ?? "no answer")}`);
+const httpCall = ({ method, url, status: reply, refused }) => h("p.mono.prose", `${method} ${url} → ${refused ? "refused" : (reply ?? "no answer")}`);
 
 export function stepPanel(step, index, mark) {
   return [
@@ -67,11 +67,17 @@ export function findingsPanel({ scorecard: card }, stepLink) {
   const findings = card.findings ?? [];
   return [
     findings.length > 0 ? findings.map((item) => finding(item, stepLink(item.step))) : h("p.muted", "No points were lost."),
-    listed("Checkpoints", card.checkpoints, ({ name, outcome, step }) => h(".check", status(outcome), h("span", name), stepLink(step))),
+    listed("Checkpoints", card.checkpoints, ({ name, outcome, step, detail }) =>
+      h(".check", status(outcome), h("span", name, h("p.muted", detail)), stepLink(step))),
     listed("Expected", card.assertions, ({ name, held, detail, decided_by: by }) =>
       h(".check", verdict(held), h("span", name, h("p.muted", detail)), by && h("span.muted", `by ${by}`))),
     listed("Failure episodes", card.episodes, ({ outcome, tool, layer, steps }) =>
       h(".check", status(outcome), h("span", `${tool || layer}, ${format.plural(steps?.length ?? 0, "failed attempt")}`), stepLink(steps?.[0]))),
+    listed("Questions that rules could not decide", card.opinions, ({ question, choice, step, verdicts = [], ruling }) =>
+      h(".check", answer(choice), h("span", question,
+        verdicts.map((by) => h("p.muted", `${by.model}: ${by.error ?? by.choice ?? "cannot tell"}. ${by.reasoning ?? ""}`)),
+        ruling && h("p.muted", `A person decided: ${[ruling.choice, ruling.cause, ruling.ambiguous && "ambiguous task", ruling.note].filter(Boolean).join(" · ")}`)),
+      stepLink(step))),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { get, path, send, withQuery } from "../api.js";
-import { empty, facts, heading, section, status, tabs, toast, verdict } from "../components.js";
-import { disclosure, prose } from "../content.js";
+import { answer, empty, facts, heading, section, status, tabs, toast } from "../components.js";
+import { code, disclosure, prose } from "../content.js";
 import { h } from "../dom.js";
 import * as format from "../format.js";
 import { navigate } from "../router.js";
@@ -16,13 +16,14 @@ export async function reviewsView({ query, signal }) {
   const top = heading(title, "Questions on which judges disagreed, and a sample of those on which they did not", bar.element);
   if (items.length === 0) return { title, content: [top, decided ? empty("Nothing has been decided yet") : nothingWaits()] };
 
-  const item = items.find(({ id }) => String(id) === query.item) ?? items[0];
+  const listed = items.find(({ id }) => String(id) === query.item) ?? items[0];
   const addressOf = (other) => withQuery("/reviews", { decided, item: other?.id });
-  const [doc, causes] = await Promise.all([get(path`/runs/${item.run}`, {}, signal), get("/causes", {}, signal)]);
+  const [item, doc, causes] = await Promise.all(
+    [path`/reviews/${listed.id}`, path`/runs/${listed.run}`, "/causes"].map((address) => get(address, {}, signal)));
   const list = h("nav.card", { "aria-label": "Queue" }, items.map((other) =>
-    h("a", { href: addressOf(other), "aria-current": other === item }, h("span.clip", other.question),
+    h("a", { href: addressOf(other), "aria-current": other === listed }, h("span.clip", other.question),
       h("span.row", status(other.reason), h("span.mono.muted.clip", format.shortID(other.run))))));
-  const next = () => navigate(addressOf(items[items.indexOf(item) + 1]));
+  const next = () => navigate(addressOf(items[items.indexOf(listed) + 1]));
   return {
     title,
     content: [top, h(".queue", list, h(".stack", evidence(item, doc), decisionForm(item, causes, next)))],
@@ -38,24 +39,34 @@ function evidence(item, doc) {
     ...(step.text ? [["Agent", step.text]] : []),
   ]);
   const request = said.find(([who]) => who === "User")?.[1];
-  const answer = doc.output || said.findLast(([who]) => who === "Agent")?.[1];
+  const reply = doc.output || said.findLast(([who]) => who === "Agent")?.[1];
   return h("article.card.padded.stack",
     h("h2.question", item.question),
     facts({ Run: h("a", { href: path`/runs/${doc.id}` }, format.shortID(doc.id)), Agent: doc.agent, Task: doc.task, Queued: format.when(item.created) }),
     request && section("Request", prose(request)),
-    answer && section("Answer", prose(answer)),
+    reply && section("Answer", prose(reply)),
+    item.brief?.evidence && item.brief.evidence !== reply && section("Evidence", code(item.brief.evidence)),
     said.length > 2 && disclosure("The whole conversation", () => said.map(([who, text]) => section(who, prose(text)))),
-    h(".columns", item.verdicts?.map(({ judge, held, cause, reasoning }) =>
-      h(".card.padded.stack.tight", h(".row", h("b.clip.grow", judge), cause ? status(cause) : verdict(held)), h("p.prose.muted", reasoning)))));
+    item.brief && disclosure("All that the judge was shown", () => Object.entries(item.brief).map(([name, part]) => section(name, code(part)))),
+    h(".columns", item.verdicts?.map((verdict) =>
+      h(".card.padded.stack.tight", h(".row", h("b.clip.grow", verdict.judge), answer(choiceOf(verdict) || verdict.cause)),
+        h("p.prose.muted", verdict.reasoning)))));
 }
 
-function decisionForm({ id, decision }, causes, onSaved) {
-  const choice = (label, value) =>
-    h("label.button", h("input", { type: "radio", name: "held", value, checked: String(decision?.held ?? "") === value }), label);
+const held = { yes: true, no: false };
+
+/** The answer in a verdict or a decision, which has yes and no as "held". */
+const choiceOf = (given) => (given?.held == null ? (given?.choice ?? "") : given.held ? "yes" : "no");
+
+function decisionForm({ id, decision, choices = Object.keys(held) }, causes, onSaved) {
+  const option = (value, label = format.words(value)) =>
+    h("label.button", h("input", { type: "radio", name: "choice", value, checked: choiceOf(decision) === value }), label);
+  // A question about the cause is answered in the menu of causes.
+  const asksForCause = choices.length > 2 && choices.every((choice) => causes.includes(choice));
   const form = h("form.card.padded.stack",
     h("h2", "Your decision"),
     h(".row.wrap",
-      h("fieldset.row.wrap", { "aria-label": "Verdict" }, choice("Holds", "true"), choice("Does not hold", "false"), choice("Leave as judged", "")),
+      !asksForCause && h("fieldset.row.wrap", { "aria-label": "Answer" }, choices.map((value) => option(value)), option("", "Leave as judged")),
       h("select", { name: "cause", "aria-label": "Cause" }, h("option", { value: "" }, "Keep the cause"),
         causes.map((cause) => h("option", { value: cause, selected: cause === decision?.cause }, format.words(cause)))),
       h("label.row", h("input", { type: "checkbox", name: "ambiguous", checked: decision?.ambiguous }), "The task itself is ambiguous")),
@@ -63,8 +74,9 @@ function decisionForm({ id, decision }, causes, onSaved) {
     h(".row", h("button.button.primary", { type: "submit" }, "Save and go on"), decision && h("span.muted", `Decided ${format.dateTime(decision.at)}`)));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const { held, cause, ambiguous, note } = Object.fromEntries(new FormData(form));
-    await send("PUT", path`/reviews/${id}/decision`, { held: held ? held === "true" : undefined, cause, ambiguous: Boolean(ambiguous), note });
+    const { choice, cause, ambiguous, note } = Object.fromEntries(new FormData(form));
+    const given = Object.hasOwn(held, choice) ? { held: held[choice] } : { choice };
+    await send("PUT", path`/reviews/${id}/decision`, { ...given, cause, ambiguous: Boolean(ambiguous), note });
     toast("Decision saved");
     onSaved();
   });

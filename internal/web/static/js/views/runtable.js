@@ -20,7 +20,7 @@ const columns = [
 const twoLines = (first, second) => [h(".clip", { title: first }, first), h(".clip.muted.subtitle", { title: second }, second)];
 
 const about = (run) => [
-  h("a.title.clip", { href: path`/runs/${run.id}`, title: run.title }, run.title || run.id),
+  h("a.title.clip", { href: path`/runs/${run.id}`, title: run.title }, run.title || run.task || run.id),
   h(".clip.muted.subtitle", { title: run.problem }, h("span.mono", format.shortID(run.id)), run.problem && ` · ${run.problem}`),
 ];
 
