@@ -96,12 +96,13 @@ func (x *exchange) classify(body []byte) watcher {
 			return w
 		}
 	}
+	listens := x.req.Method == http.MethodGet && strings.Contains(x.req.Header.Get("Accept"), eventStream)
 	switch {
-	case x.req.Stdio, mcp.Sniff(body), x.req.Header.Get(sessionHeader) != "", x.req.Header.Get(versionHeader) != "" && len(body) > 0:
+	case x.req.Stdio, mcp.Sniff(body), x.req.Header.Get(sessionHeader) != "", x.req.Header.Get(versionHeader) != "" && (len(body) > 0 || listens):
 		return x.watchMCP(body)
 	case x.req.Call != nil || x.route != nil:
 		return x.watchRoute(body)
-	case x.req.Method == http.MethodGet && strings.Contains(x.req.Header.Get("Accept"), eventStream):
+	case listens:
 		return &mcpExchange{exchange: x}
 	}
 	return x.watchPlain()

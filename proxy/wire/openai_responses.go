@@ -36,6 +36,8 @@ func responsesMessage(m *messageBuilder, item value) {
 	case kind == "reasoning" || strings.HasSuffix(kind, "_call"):
 		m.role = step.RoleAssistant
 		responsesItem(&m.content, item)
+	case kind == "item_reference": // stands for something that the model produced
+		m.role = step.RoleAssistant
 	}
 }
 

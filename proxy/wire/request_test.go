@@ -56,7 +56,7 @@ var conversations = []struct {
 		{"role":"assistant","content":null,"tool_calls":[{"id":"c","function":{"name":"f","arguments":"{\"x\":1}"}}]},{"role":"tool","tool_call_id":"c","content":"42"}],
 		"model":"m","tools":[{"type":"function","function":{"name":"f","description":"d","parameters":{"type":"object"}}}]}`, "temperature", "seed", false},
 	{responsesURL, `{"model":"m","instructions":"Be brief.","input":[{"role":"user","content":[{"type":"input_text","text":"What?"},{"type":"input_image","image_url":"x"}]},
-		{"type":"item_reference","id":"r"},{"type":"function_call","id":"fc","call_id":"c","name":"f","arguments":"{\"x\":1}"},{"type":"function_call_output","call_id":"c","output":[{"type":"input_text","text":"42"}]}],
+		{"type":"compaction_trigger"},{"type":"function_call","id":"fc","call_id":"c","name":"f","arguments":"{\"x\":1}"},{"type":"function_call_output","call_id":"c","output":[{"type":"input_text","text":"42"}]}],
 		"tools":[{"type":"web_search"},{"type":"function","name":"f","description":"d","parameters":{"type":"object"}}]}`, "temperature", "", false},
 	{anthropicURL, anthropicConversation, "temperature", "", true},
 	{invokeURL, anthropicConversation, "temperature", "", true},
@@ -109,6 +109,11 @@ func TestEveryFormatGivesTheSameConversation(t *testing.T) {
 		assert.NotEmpty(t, req.Model, c.url)
 		assert.Equal(t, []step.ToolDefinition{{Name: "f", Description: "d", InputSchema: []byte(`{"type":"object"}`)}}, wire.ToolDefinitions(req.Tools), c.url)
 	}
+}
+
+func TestAnItemReferenceIsTheModelsOwn(t *testing.T) {
+	message := endpoint(t, responsesURL).Message([]byte(`{"type":"item_reference","id":"msg_1"}`))
+	assert.Equal(t, step.Message{Role: step.RoleAssistant}, message)
 }
 
 func TestRewriteToolResults(t *testing.T) {
