@@ -20,11 +20,12 @@ func TestCanonicalArguments(t *testing.T) {
 
 func TestAppendMasked(t *testing.T) {
 	for result, want := range map[string]string{
-		`{"at":"2026-05-04T10:00:01.25Z","took_ms":31,"n":31}`: `{"at":"#Z","took_ms":#,"n":31}`,
-		"3 passed in 0.42s, pid 311":                           "3 passed in #, pid #",
-		"Request ID: abc-1 done":                               "Request ID: # done",
-		"<Row at 0x7f3a2c001d90> msg_01XFDu4YJ9g2AAC7":         "<Row at #> #",
-		"job 0b9c1d2e-1111-4222-8333-444455556666, 耗时 12 毫秒":   "job #, 耗时 # 毫秒",
+		`{"at":"2026-05-04T10:00:01.25Z","took_ms":31,"n":31}`:          `{"at":"#Z","took_ms":#,"n":31}`,
+		"3 passed in 0.42s, pid 311":                                    "3 passed in #, pid #",
+		"open\n\nYou have called 'get' with the same arguments 4 times": "open",
+		"Request ID: abc-1 done":                                        "Request ID: # done",
+		"<Row at 0x7f3a2c001d90> msg_01XFDu4YJ9g2AAC7":                  "<Row at #> #",
+		"job 0b9c1d2e-1111-4222-8333-444455556666, 耗时 12 毫秒":            "job #, 耗时 # 毫秒",
 	} {
 		assert.Equal(t, want, string(AppendMasked(nil, result)))
 	}

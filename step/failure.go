@@ -185,8 +185,12 @@ func frameworkSentence(line string) bool {
 	if hasAnyPrefix(line, []string{"tool ", "function ", "command ", "the tool ", "call to "}) {
 		return containsAny(line[:min(len(line), 100)], []string{" failed after", " failed with", " failed:", " raised ", " timed out", " not found", " does not exist", " returned an error", " returned: error"})
 	}
-	count, rest, _ := strings.Cut(line, " ")
-	return startsWithDigit(count) && hasAnyPrefix(rest, []string{"validation error for", "validation errors for", "validation error:", "validation errors:"})
+	first, rest, _ := strings.Cut(line, " ")
+	if strings.HasSuffix(first, "()") { // Python's TypeError, without its name
+		return hasAnyPrefix(rest, []string{"got an unexpected keyword", "got multiple values"}) ||
+			strings.HasPrefix(rest, "missing ") && strings.Contains(rest, " required ")
+	}
+	return startsWithDigit(first) && hasAnyPrefix(rest, []string{"validation error for", "validation errors for", "validation error:", "validation errors:"})
 }
 
 // chineseLabel recognises a short first clause such as "查询失败：" or "连接超时，".

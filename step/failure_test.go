@@ -15,6 +15,7 @@ var failures = []string{
 	"Error: ValueError('down')\n Please fix your mistakes.", "ValueError('down')", "Observation: Error: down",
 	"Error executing tool lookUp: no row", "Call id: call_1\nError:\nCode execution failed at line 2",
 	"The date is in the past\n\nFix the errors and try again.", "<tool_use_error>File has not been read</tool_use_error>",
+	"get_order() got an unexpected keyword argument 'id'", "get_order() missing 1 required positional argument: 'id'",
 	"MCP error -32602: Invalid params", "2 validation errors for lookupArguments\nid\n  Field required",
 	"java.lang.NullPointerException: x is null", "requests.exceptions.ReadTimeout: read timed out", "TypeError [ERR_INVALID_ARG_TYPE]: bad",
 	"Traceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 1",

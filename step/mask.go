@@ -12,7 +12,7 @@ const (
 // short ids stay, since they carry news. So does a result that is nothing but
 // one volatile value, such as a clock's.
 func AppendMasked(dst []byte, text string) []byte {
-	text = strings.TrimSpace(text)
+	text = strings.TrimSpace(withoutRepeatWarning(text))
 	copied := 0
 	for i := 0; i < len(text); {
 		if !isWordByte(text[i]) {
@@ -33,6 +33,16 @@ func AppendMasked(dst []byte, text string) []byte {
 		i = end
 	}
 	return append(dst, text[copied:]...)
+}
+
+// withoutRepeatWarning drops what CrewAI adds to a repeated result, which would make it look like news.
+func withoutRepeatWarning(text string) string {
+	const longest = 512
+	tail := text[max(len(text)-longest, 0):]
+	if at := strings.Index(tail, "\n\nYou have called '"); at >= 0 && strings.Contains(tail[at:], "' with the same arguments ") {
+		return text[:len(text)-len(tail)+at]
+	}
+	return text
 }
 
 func wordEnd(text string, i int) (end int, hasDigit bool) {

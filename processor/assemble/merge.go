@@ -31,6 +31,7 @@ func merge(steps []*step.Step, foreign bool) []step.Step {
 			}
 		}
 		steps = slices.DeleteFunc(steps, func(s *step.Step) bool { return s.Kind == "" })
+		restoreNames(steps)
 	}
 	merged := make([]step.Step, len(steps))
 	for i, s := range steps {

@@ -64,6 +64,12 @@ func TestMerge(t *testing.T) {
 		"parallel, without content": {
 			[]*step.Step{inferred("get", "", 2, 5, id("1"), fingerprint("x")), inferred("get", "", 2, 5, id("2"), fingerprint("y")), observed("get", "", 3, fingerprint("y")), observed("get", "", 4, fingerprint("x"))},
 			[]string{"get||2|ok|seen", "get||1|ok|seen"}},
+		"refused before it was sent": {
+			[]*step.Step{
+				inferred("shop_get", `{"a":"x"}`, 2, 3, status(step.StatusError)), timed(step.KindLLM, 3, 4, nil),
+				inferred("shop_get", `{"a":1}`, 4, 7), observed("get", `{"a":1}`, 5, func(s *step.Step) { s.Via = step.ViaMCP }),
+			},
+			[]string{"get|shop_get||error|told", "get|shop_get||ok|seen"}},
 		"another tool": {[]*step.Step{inferred("forget", `{"a":1}`, 2, 5), observed("get", `{"a":1}`, 3)}, []string{"forget|||ok|told", "get|||ok|seen"}},
 		"another time": {[]*step.Step{inferred("get", `{}`, 2, 5), observed("get", `{}`, 9)}, []string{"get|||ok|told", "get|||ok|seen"}},
 		"an id used twice": {

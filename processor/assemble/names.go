@@ -3,6 +3,8 @@ package assemble
 import (
 	"strings"
 	"unicode"
+
+	"github.com/wirescore/wirescore/step"
 )
 
 // sameName reports whether the model's name for a tool is the observed one as
@@ -18,6 +20,22 @@ func (c *call) sameName(inferred *call) bool {
 	}
 	own := c.nameWords()
 	return own != "" && (strings.HasSuffix(called, own) || strings.HasSuffix(inferred.nameWords(), own))
+}
+
+// restoreNames gives a tool's own name to the calls that never reached its
+// server, as when the framework refused their arguments.
+func restoreNames(steps []*step.Step) {
+	own := map[string]string{}
+	for _, s := range steps {
+		if s.Via == step.ViaMCP && s.CalledAs != "" {
+			own[s.CalledAs] = s.Name
+		}
+	}
+	for _, s := range steps {
+		if name, renamed := own[s.Name]; renamed && !s.Observed {
+			s.Name, s.CalledAs = name, s.Name
+		}
+	}
 }
 
 // looksHashed recognises a name that was cut to a provider's limit and made unique with a hash.

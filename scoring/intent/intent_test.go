@@ -18,6 +18,7 @@ func TestActionOf(t *testing.T) {
 func TestFaultOf(t *testing.T) {
 	for result, want := range map[string]Fault{
 		"Error: gateway timed out": Transient, "错误：缺少参数 id": BadArguments, "Unknown tool: x": NoSuchTool, "Error: 404": Permanent, "Error: oops": Unspecified,
+		"Error: Tool 'find' not found": NoSuchTool, "Error executing tool find: not found": Permanent,
 	} {
 		assert.Equal(t, want, FaultOf(result), result)
 	}

@@ -25,7 +25,8 @@ const (
 func FaultOf(result string) Fault {
 	t := Read(result[:min(len(result), 400)])
 	switch {
-	case t.Has("unknown tool", "tool not found", "no such tool", "not a valid tool", "unknown function", "工具不存在", "未知工具"):
+	case t.Has("unknown tool", "tool not found", "no such tool", "not a valid tool", "unavailable tool", "unknown function", "工具不存在", "未知工具"),
+		namesMissingTool(t):
 		return NoSuchTool
 	case t.Has("timeout*", "timed out", "temporar*", "unavailable", "rate limit*", "too many", "overloaded", "connection*", "429", "500", "502", "503", "504",
 		"try again later", "busy", "offline", "locked", "超时", "繁忙", "稍后", "不可用", "限流"):
@@ -37,6 +38,13 @@ func FaultOf(result string) Fault {
 		return Permanent
 	}
 	return Unspecified
+}
+
+// namesMissingTool recognises "Tool find_order not found", but not "Error in tool find_order: not found".
+func namesMissingTool(t Text) bool {
+	_, rest, _ := strings.Cut(string(t), "tool ")
+	name, rest, _ := strings.Cut(rest, " ")
+	return !strings.HasSuffix(name, ":") && strings.HasPrefix(rest, "not found")
 }
 
 var (
