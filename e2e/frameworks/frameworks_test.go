@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -61,6 +62,38 @@ func TestPythonFrameworks(t *testing.T) {
 		t.Run(c.agent+"/"+c.scenario, func(t *testing.T) {
 			t.Parallel()
 			c.check(t, c.traits, python(t, c.environment), absolute(t, "agents/with_"+c.agent+".py"), c.scenario)
+		})
+	}
+}
+
+// Each framework has its own words for a bad call, and its own way with a repeated one.
+func TestAModelThatBlunders(t *testing.T) {
+	t.Parallel()
+	blunders := []scripted.Turn{
+		call("get_order", `{"id":"A1"}`), calls(getOrder), calls(getOrder), calls(getOrder), calls(getOrder),
+		call("get_weather", `{"city":["Leeds"]}`), calls(getWeather),
+	}
+	for _, c := range []struct {
+		environment, agent, scenario string
+		last                         scripted.Turn
+	}{
+		{"current", "anthropic", "tool_runner", says},
+		{"current", "genai", "function_calling", says},
+		{"current", "langgraph", "tools", says},
+		{"current", "openai_agents", "tools", says},
+		{"current", "pydantic_ai", "tools", says},
+		{"current", "llamaindex", "function_agent", says},
+		{"mcp1", "crewai", "tools", says},
+		{"mcp1", "autogen", "tools", says},
+		{"mcp1", "smolagents", "tool_calling", finalAnswer("final_answer")},
+	} {
+		t.Run(c.agent, func(t *testing.T) {
+			t.Parallel()
+			run := watch(t, append(slices.Clone(blunders), c.last), "task.yaml", deskEnvironment(t, 0),
+				python(t, c.environment), absolute(t, "agents/with_"+c.agent+".py"), c.scenario)
+			assert.Equal(t, "failed, tool recovered, tool recovered, repeat of get_order, "+
+				"error: loop, warning: invalid_arguments, warning: repeated_call, warning: invalid_arguments", verdict(run.Document))
+			assert.Equal(t, len(blunders), run.Scorecard.ToolCalls)
 		})
 	}
 }

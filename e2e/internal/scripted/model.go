@@ -76,7 +76,7 @@ func (m *Model) next(body []byte) (reply, error) {
 	r.Calls = slices.Clone(r.Calls)
 	for i, call := range r.Calls {
 		r.Calls[i].Tool = offeredName(r.request, call)
-		r.Calls[i].id = fmt.Sprintf("call_%d_%d", r.serial, i)
+		r.Calls[i].id = fmt.Sprintf("call_%012d_%d", r.serial, i)
 	}
 	return r, nil
 }
