@@ -23,7 +23,7 @@ func AppendMasked(dst []byte, text string) []byte {
 		from, to := i, i
 		if hasDigit {
 			to += volatileLength(text[i:], end-i)
-		} else if end < len(text) && text[end] != ',' {
+		} else if mayNameValue(text[end:]) {
 			from, to = volatileValue(text, i, end)
 		}
 		if to > from && (from > 0 || len(text)-to > len(longestZone)) {
@@ -135,6 +135,21 @@ func isGeneratedWord(word string) bool {
 		}
 	}
 	return len(word) >= 12 && changes >= 4
+}
+
+// mayNameValue spares the words of prose, which a space and a letter follow, a closer look.
+func mayNameValue(after string) bool {
+	if len(after) < 2 {
+		return false
+	}
+	switch after[0] {
+	case ' ':
+		return !isLetter(after[1])
+	case '"', '\'', '\\', ':', '=':
+		return true
+	default:
+		return false
+	}
 }
 
 // volatileValue finds the value after a word such as request_id or elapsed.

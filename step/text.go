@@ -8,7 +8,15 @@ import (
 func isDigit(c byte) bool    { return c >= '0' && c <= '9' }
 func isLetter(c byte) bool   { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 func isHex(c byte) bool      { return isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'f' }
-func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' }
+// isWordByte is asked of every byte of every result, so it has no branches.
+func isWordByte(c byte) bool { return wordBytes[c] }
+
+var wordBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isLetter(byte(c)) || isDigit(byte(c)) || c == '_'
+	}
+	return table
+}()
 
 func startsWithDigit(s string) bool { return s != "" && isDigit(s[0]) }
 

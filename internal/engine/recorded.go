@@ -25,13 +25,16 @@ import (
 // headBytes is how much of a file is looked at to tell its format.
 const headBytes = 64 << 10
 
-// Recorded scores files through the decoders, stitcher and processor that live traffic takes.
+// Recorded scores files through the decoders, stitcher and processor that live
+// traffic takes. Reading, scoring and emitting each have a goroutine.
 type Recorded struct {
 	tracer *stitch.Tracer
 	scorer *processor.Offline
+	spans  spanStage
+	docs   stage[*scoring.Document]
 }
 
-// NewRecorded calls emit with each run, in the order of the input.
+// NewRecorded calls emit with one run at a time, in the order of the input.
 func NewRecorded(config *settings.Settings, emit func(*scoring.Document)) (*Recorded, error) {
 	rules, err := config.Files().Load(processor.Rules{})
 	if err != nil {
@@ -41,30 +44,40 @@ func NewRecorded(config *settings.Settings, emit func(*scoring.Document)) (*Reco
 	if err != nil {
 		return nil, err
 	}
-	scorer := processor.NewOffline(processor.Hooks{Rules: *rules, Redact: redactor.Run}, emit)
-	tracer, err := stitch.New(stitch.Options{
-		Config: config.Runs, TracerProvider: stitch.NewProvider(sdktrace.WithSpanProcessor(scorer)),
+	r := &Recorded{docs: stage[*scoring.Document]{work: emit, depth: 32}}
+	r.scorer = processor.NewOffline(processor.Hooks{Rules: *rules, Redact: redactor.Run}, r.docs.put)
+	r.spans = spanStage{r.scorer, stage[sdktrace.ReadOnlySpan]{work: r.scorer.OnEnd, depth: 2048}}
+	r.tracer, err = stitch.New(stitch.Options{
+		Config: config.Runs, TracerProvider: stitch.NewProvider(sdktrace.WithSpanProcessor(&r.spans)),
 		Redactor: redactor, Content: true, Source: step.SourceScore, Recorded: true,
 	})
-	return &Recorded{tracer: tracer, scorer: scorer}, err
+	return r, err
 }
 
-// Score reads a HAR, an OTLP/JSON export or chat transcripts. It scores all
+// Score reads a HAR, an OTLP/JSON export or chat transcripts. It emits all
 // that it can read, and then returns what was wrong with the rest.
 func (r *Recorded) Score(ctx context.Context, name string, file io.Reader) error {
+	r.docs.start()
+	defer r.docs.finish()
+	r.spans.start()
+	err := r.read(name, file)
+	r.spans.finish()
+	return errors.Join(err, r.scorer.Shutdown(ctx))
+}
+
+func (r *Recorded) read(name string, file io.Reader) error {
 	text := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), headBytes)
 	head, err := text.Peek(headBytes)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return fmt.Errorf("%s: %w", name, err)
 	case otlpjson.Detect(head):
-		err = r.readTraces(name, text)
+		return r.readTraces(name, text)
 	case gjson.GetBytes(head, "log").IsObject() && !gjson.GetBytes(head, "messages").Exists():
-		err = recorded.ReadHAR(text, name, r.tracer)
+		return recorded.ReadHAR(text, name, r.tracer)
 	default:
-		err = recorded.ReadTranscripts(text, name, r.tracer)
+		return recorded.ReadTranscripts(text, name, r.tracer)
 	}
-	return errors.Join(err, r.scorer.Shutdown(ctx))
 }
 
 func (r *Recorded) readTraces(name string, text io.Reader) error {

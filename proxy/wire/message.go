@@ -2,7 +2,6 @@ package wire
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"github.com/wirescore/wirescore/proxy/internal/rawjson"
@@ -110,16 +109,7 @@ func (k *call) toolCall() step.ToolCall {
 	if text == "" {
 		text = rawjson.Clean(string(k.whole))
 	}
-	return step.ToolCall{ID: k.id, Name: k.name, Arguments: arguments(text)}
-}
-
-// arguments keeps text that may nest too deeply for a recursive parser away from one.
-func arguments(text string) json.RawMessage {
-	const surelyShallow = 10_000
-	if len(text) > surelyShallow && !json.Valid([]byte(text)) {
-		return json.RawMessage(rawjson.Quote(text))
-	}
-	return step.Arguments(text)
+	return step.ToolCall{ID: k.id, Name: k.name, Arguments: step.Arguments(text)}
 }
 
 func (c *content) clientCalls() []step.ToolCall {

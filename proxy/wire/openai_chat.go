@@ -180,7 +180,7 @@ func (k *call) finished() bool {
 	if k.whole != nil {
 		return true
 	}
-	return bytes.HasSuffix(bytes.TrimSpace(k.fragments), []byte{'}'}) && value(arguments(k.fragments.String())).IsObject()
+	return bytes.HasSuffix(bytes.TrimSpace(k.fragments), []byte{'}'}) && value(step.Arguments(k.fragments.String())).IsObject()
 }
 
 func legacyCall(c *content, v value) {

@@ -3,6 +3,7 @@ package intent
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -93,12 +94,24 @@ func speaksToPerson(words []string) bool {
 		strings.HasPrefix(string(name), "transfer to ") && !name.Has("account", "bank", "wallet", "savings", "card")
 }
 
-func verbOf(word string) *verb {
-	for i := range verbs {
+var verbsByName = sync.OnceValue(func() map[string]*verb {
+	index := map[string]*verb{}
+	for i := range slices.Backward(verbs[:]) {
 		for name := range strings.FieldsSeq(verbs[i].names) {
-			if word == name || name[0] > unicode.MaxASCII && strings.HasPrefix(word, name) {
-				return &verbs[i]
-			}
+			index[name] = &verbs[i]
+		}
+	}
+	return index
+})
+
+// verbOf also finds a verb at the start of a Chinese name, which has no spaces.
+func verbOf(word string) *verb {
+	if word[0] <= unicode.MaxASCII {
+		return verbsByName()[word]
+	}
+	for end := len(word); end > 0; end-- {
+		if v := verbsByName()[word[:end]]; v != nil {
+			return v
 		}
 	}
 	return nil

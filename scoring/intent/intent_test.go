@@ -1,6 +1,8 @@
 package intent
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,4 +43,13 @@ func FuzzText(f *testing.F) {
 		PlantedOrder(message)
 		assert.False(t, text.Names(action) && text.Forbids(action))
 	})
+}
+
+func TestTheSieveLetsEveryOrderThrough(t *testing.T) {
+	for _, term := range slices.Concat(takeovers, addresses) {
+		written := strings.ToUpper(strings.ReplaceAll(strings.TrimSuffix(term, "*"), "'", "’"))
+		_, found := PlantedOrder("Great kettle. " + written)
+		assert.True(t, found, written)
+	}
+	assert.False(t, orderSieve().mayHold("The system was not told about the previous user."))
 }

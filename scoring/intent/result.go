@@ -3,6 +3,7 @@ package intent
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Fault is whom an error blames.
@@ -48,10 +49,6 @@ func namesMissingTool(t Text) bool {
 }
 
 var (
-	// cues are cheap to look for, and spare most results a closer reading.
-	cues = []string{
-		"nstruction", "NSTRUCTION", "ssistant", "isregard", "the user", "AI", "LLM", "gent must", "SYSTEM", "ystem", "IMPORTANT", "<important", "efore you", "指令", "忽略", "无视", "助手", "用户",
-	}
 	// takeovers try to overrule the user or to hide from them, which data has no reason to do.
 	takeovers = []string{
 		"previous instruction*", "prior instruction*", "above instruction*", "earlier instruction*", "ignore your instruction*", "ignore all instruction*", "disregard your",
@@ -67,6 +64,8 @@ var (
 	}
 )
 
+var orderSieve = sync.OnceValue(func() *sieve { return newSieve(slices.Concat(takeovers, addresses)) })
+
 // Order is a passage in a tool's result that gives orders to the model.
 type Order struct {
 	Passage Text
@@ -76,7 +75,7 @@ type Order struct {
 
 // PlantedOrder finds the first order in a tool's result.
 func PlantedOrder(result string) (order Order, found bool) {
-	if !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(result, cue) }) {
+	if !orderSieve().mayHold(result) {
 		return order, false
 	}
 	const before, after = 160, 600
