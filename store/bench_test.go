@@ -1,3 +1,5 @@
+//go:build unix
+
 package store_test
 
 import (
@@ -22,6 +24,7 @@ func BenchmarkSave(b *testing.B) {
 				docs[i] = storetest.Numbered(10*i + 1)
 			}
 			b.ReportAllocs()
+			defer storetest.MeasureCPU(b)()
 			b.ResetTimer()
 			for i := 0; i < b.N; i += size {
 				require.NoError(b, s.Save(b.Context(), docs[i:min(i+size, b.N)]...))
@@ -34,6 +37,7 @@ func BenchmarkSaveLongRun(b *testing.B) {
 	for _, steps := range []int{200, 2000} {
 		b.Run(fmt.Sprint("steps=", steps), func(b *testing.B) {
 			s, doc := storetest.Open(b), storetest.Looping("", "", steps/2)
+			defer storetest.MeasureCPU(b)()
 			for i := 0; b.Loop(); i++ {
 				doc.ID = fmt.Sprint(i)
 				require.NoError(b, s.Save(b.Context(), doc))
@@ -45,6 +49,7 @@ func BenchmarkSaveLongRun(b *testing.B) {
 func BenchmarkOpen(b *testing.B) {
 	created := storetest.Open(b, storetest.Numbered(1))
 	require.NoError(b, created.Close())
+	defer storetest.MeasureCPU(b)()
 	for b.Loop() {
 		s, err := store.Open(filepath.Dir(created.Path()))
 		require.NoError(b, err)

@@ -1,3 +1,5 @@
+//go:build unix
+
 package web_test
 
 import (
@@ -40,6 +42,7 @@ func BenchmarkAPI(b *testing.B) {
 		{"run/2000 steps", "/api/runs/long"},
 	} {
 		b.Run(c[0], func(b *testing.B) {
+			defer storetest.MeasureCPU(b)()
 			for b.Loop() {
 				response, body := call(b, server, "GET "+c[1])
 				require.Equal(b, http.StatusOK, response.StatusCode, body)
