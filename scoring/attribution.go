@@ -20,10 +20,14 @@ func (r *review) lastAnswer() *int {
 
 // misreading is the cause of a wrong result that nothing on the path explains.
 func (r *review) misreading() Cause {
-	if r.task.Difficulty.Ambiguity == "high" {
-		return CauseAmbiguousTask
+	switch user := r.task.User; {
+	case r.task.Difficulty.Ambiguity != "high":
+		return CauseMisunderstood
+	case len(user.Replies) > 0 || user.Persona != "":
+		// The task is vague on purpose, and its user was there to be asked.
+		return CauseMissingInfo
 	}
-	return CauseMisunderstood
+	return CauseAmbiguousTask
 }
 
 func (r *review) explainAssertion(a Assertion, report expect.Report) Finding {

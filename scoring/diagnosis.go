@@ -48,8 +48,10 @@ func (r *review) explainsFailure(f Finding) bool {
 
 // onset orders findings by when their mistake was made. A loop explains the failure that it is stuck on.
 func (r *review) onset(f Finding) int {
-	if f.Kind == FindingStuckFailure && r.callAt[*f.Step].looped {
-		return len(r.steps)
+	if f.Cause == CauseUnhandledError && f.Step != nil {
+		if c := r.callAt[*f.Step]; c != nil && c.looped {
+			return len(r.steps)
+		}
 	}
 	return stepOrLast(f.Step)
 }

@@ -69,6 +69,7 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 		a.scoreCommand(),
 	)
 	addGroup(root, "Evaluate on tasks",
+		a.initCommand(),
 		a.evalCommand(),
 		a.lintCommand(),
 	)

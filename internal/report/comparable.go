@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/wirescore/wirescore/internal/terminal"
 )
 
 // IncomparableError says why two sets of runs cannot be compared.
@@ -59,7 +61,7 @@ func (s *Source) rescoreCommand(suite string) string {
 	words := []string{"wirescore", "rescore"}
 	flag := func(name, value string) {
 		if value != "" {
-			words = append(words, name, shellWord(value))
+			words = append(words, name, terminal.ShellWord(value))
 		}
 	}
 	flag("--file", s.File)
@@ -74,11 +76,4 @@ func (s *Source) rescoreCommand(suite string) string {
 	}
 	flag("--tasks", suite)
 	return strings.Join(words, " ")
-}
-
-func shellWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+=,") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

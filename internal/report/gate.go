@@ -66,7 +66,7 @@ func (p Policy) Decide(t, baseline *Tally) (*Gate, error) {
 	r := t.Report()
 	if len(r.Leaderboard) > 0 && t.hasVariants {
 		return nil, fmt.Errorf("%s has %d variants, and a good one could hide a bad one; pick one, as in %s",
-			r.Source, len(r.Leaderboard), shellWord(r.Source+",variant="+r.Leaderboard[0].Name))
+			r.Source, len(r.Leaderboard), terminal.ShellWord(r.Source+",variant="+r.Leaderboard[0].Name))
 	}
 	g := &Gate{Source: r.Source, Status: StatusPass, Notes: r.Notes}
 	if p.Process > 0 {

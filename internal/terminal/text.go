@@ -49,3 +49,11 @@ func Clip(text string, width int) string {
 	}
 	return text[:end] + "…"
 }
+
+// ShellWord quotes a word of a command that is shown for pasting, if it needs quotes.
+func ShellWord(word string) string {
+	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+=,") == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -41,12 +41,25 @@ type Call struct {
 // Model answers each request with the next turn of its script.
 type Model struct {
 	mu       sync.Mutex
-	script   []Turn
+	choose   func(serial int, request gjson.Result) (Turn, error)
 	requests []string
 }
 
 // NewModel returns a model at the start of its script.
-func NewModel(script []Turn) *Model { return &Model{script: script} }
+func NewModel(script []Turn) *Model {
+	return &Model{choose: func(serial int, _ gjson.Result) (Turn, error) {
+		if serial > len(script) {
+			return Turn{}, fmt.Errorf("the script has no turn %d", serial)
+		}
+		return script[serial-1], nil
+	}}
+}
+
+// NewReactive returns a model that picks each turn from the request alone, and
+// so can hold many conversations at once. An error is answered with a 400.
+func NewReactive(choose func(request gjson.Result) (Turn, error)) *Model {
+	return &Model{choose: func(_ int, request gjson.Result) (Turn, error) { return choose(request) }}
+}
 
 // Requests returns the bodies of the requests so far.
 func (m *Model) Requests() []string {
@@ -69,10 +82,10 @@ func (m *Model) next(body []byte) (reply, error) {
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, string(body))
 	r := reply{serial: len(m.requests), request: gjson.ParseBytes(body)}
-	if r.serial > len(m.script) {
-		return r, fmt.Errorf("the script has no turn %d", r.serial)
+	var err error
+	if r.Turn, err = m.choose(r.serial, r.request); err != nil {
+		return r, err
 	}
-	r.Turn = m.script[r.serial-1]
 	r.Calls = slices.Clone(r.Calls)
 	for i, call := range r.Calls {
 		r.Calls[i].Tool = offeredName(r.request, call)
