@@ -8,7 +8,9 @@ get_order = tool(desk.get_order)
 
 def run(kind):
     stdio = StdioServerParameters(command=desk.WEATHER_COMMAND, args=desk.WEATHER_ARGS)
-    with MCPClient([{"url": desk.PARCELS_URL, "transport": "streamable-http"}, stdio], structured_output=False) as remote:
+    with MCPClient(
+        [{"url": desk.PARCELS_URL, "transport": "streamable-http"}, stdio], structured_output=False
+    ) as remote:
         return kind([get_order, *remote], **options).run(desk.QUESTION)
 
 
