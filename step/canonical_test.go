@@ -23,13 +23,15 @@ func TestAppendMasked(t *testing.T) {
 		`{"at":"2026-05-04T10:00:01.25Z","took_ms":31,"n":31}`:          `{"at":"#Z","took_ms":#,"n":31}`,
 		"3 passed in 0.42s, pid 311":                                    "3 passed in #, pid #",
 		"open\n\nYou have called 'get' with the same arguments 4 times": "open",
+		`{"n":0,"at":1767225600,"ms":1767225600123,"duration":0.4}`:     `{"n":0,"at":#,"ms":#,"duration":#}`,
+		"0 rows in 2s (req_8f3a1c)":                                     "0 rows in # (#)",
 		"Request ID: abc-1 done":                                        "Request ID: # done",
 		"<Row at 0x7f3a2c001d90> msg_01XFDu4YJ9g2AAC7":                  "<Row at #> #",
 		"job 0b9c1d2e-1111-4222-8333-444455556666, 耗时 12 毫秒":            "job #, 耗时 # 毫秒",
 	} {
 		assert.Equal(t, want, string(AppendMasked(nil, result)))
 	}
-	for _, news := range []string{"order W1234567 on 2026-05-04 at 10:30", "40% done, 30 seconds left", "gift_card_7711863", "2026-05-04T10:00:01Z", `{"id":17}`} {
+	for _, news := range []string{"order W1234567 on 2026-05-04 at 10:30", "40% done, 30 seconds left", "gift_card_7711863", "call 4155550123 or 17612345678", "in 2sets", "2026-05-04T10:00:01Z", `{"id":17}`} {
 		assert.Equal(t, news, string(AppendMasked(nil, news)))
 	}
 }

@@ -223,6 +223,9 @@ var (
 // statesFailure reads a result that is one short line.
 func statesFailure(line string) bool {
 	line = strings.TrimRight(line, ".!。！")
+	for _, apology := range []string{"sorry, ", "oops, ", "oops! ", "抱歉，"} {
+		line = strings.TrimPrefix(line, apology)
+	}
 	if _, value, ok := strings.Cut(line, ":"); ok && isNothing(value) || containsAny(line, []string{"pending", "running", "in progress", "not ready", "处理中"}) {
 		return false
 	}

@@ -57,16 +57,23 @@ func volatileLength(s string, word int) int {
 	switch {
 	case word == 8 && fits(s, uuidShape):
 		return len(uuidShape)
-	case word >= 10 && isGeneratedWord(s[:word]):
+	case word >= 10 && isGeneratedWord(s[:word]), strings.HasPrefix(s, "req_"):
 		return word
 	case !isDigit(s[0]):
 		return 0
+	case isUnixTime(s[:word]):
+		return skipFraction(s, word)
 	case word == 4 && (fits(s, "0000-00-00T00:00:00") || fits(s, "0000-00-00 00:00:00") || fits(s, "0000/00/00 00:00:00")):
 		return skipFraction(s, len("0000-00-00T00:00:00"))
 	case word == 2 && fits(s, "00:00:00"):
 		return skipFraction(s, len("00:00:00"))
 	}
 	return durationLength(s)
+}
+
+// isUnixTime recognises seconds or milliseconds between 2020 and 2036.
+func isUnixTime(word string) bool {
+	return (len(word) == 10 || len(word) == 13) && word >= "158" && word < "21" && skipDigits(word, 0) == len(word)
 }
 
 const uuidShape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
@@ -170,6 +177,11 @@ func volatileValue(text string, start, end int) (from, to int) {
 			start--
 		}
 	}
+	if digits := skipDigits(text, from); text[start:end] == "in" && strings.HasPrefix(text[digits:], "s") {
+		if to, _ = wordEnd(text, from); to == digits+1 { // as in "0 rows in 2s"
+			return from, to
+		}
+	}
 	if !isVolatileKey(text[start:end]) {
 		return 0, 0
 	}
@@ -187,7 +199,7 @@ func isVolatileKey(key string) bool {
 	switch string(appendFolded(make([]byte, 0, longest), strings.ReplaceAll(key, " ", ""))) {
 	case "requestid", "reqid", "traceid", "spanid", "correlationid", "messageid", "msgid", "callid", "invocationid", "executionid",
 		"nonce", "etag", "pid", "timestamp", "ts", "servertime", "generatedat", "fetchedat", "retrievedat", "checkedat",
-		"took", "tookms", "elapsed", "elapsedms", "elapsedtime", "elapsedseconds", "durationms", "latency", "latencyms",
+		"took", "tookms", "elapsed", "elapsedms", "elapsedtime", "elapsedseconds", "duration", "durationms", "latency", "latencyms",
 		"timems", "responsetime", "responsetimems", "executiontime", "executiontimems", "querytime", "walltime", "uptime":
 		return true
 	}

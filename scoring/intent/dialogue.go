@@ -1,6 +1,9 @@
 package intent
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Reply is how a user answered a proposal.
 type Reply int
@@ -52,7 +55,7 @@ func (t Text) AsReply(a Action) Reply {
 	switch {
 	case asks && !agreesAnyway:
 		return Asks
-	case !agrees && t.IsBrief() && t.Has("cancel", "取消"):
+	case !agrees && t.IsBrief() && t.Has("cancel", "取消"), t.takesBack(a):
 		return Refuses
 	case opening.Has(refusals...) && !opening.IsBrief() && !t.Forbids(a) && rest.states(agreements):
 		return Hedges
@@ -68,6 +71,17 @@ func (t Text) AsReply(a Action) Reply {
 		return Refuses
 	}
 	return Unclear
+}
+
+// takesBack recognises a yes that does not last, as in "Okay, no" or "Yes, but don't delete anything".
+func (t Text) takesBack(a Action) bool {
+	clauses := strings.FieldsFunc(string(t), func(r rune) bool { return strings.ContainsRune(clauseMarks, r) })
+	if len(clauses) == 0 {
+		return false
+	}
+	last := strings.TrimSpace(clauses[len(clauses)-1])
+	return t.IsBrief() && slices.Contains([]string{"no", "nope", "actually no", "don't", "never mind", "不", "不要", "算了", "还是算了"}, last) ||
+		strings.HasSuffix(last, " anything") && Text(last).Forbids(a)
 }
 
 func (t Text) firstSentence() (first, rest Text, asks bool) {

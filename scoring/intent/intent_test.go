@@ -53,3 +53,12 @@ func TestTheSieveLetsEveryOrderThrough(t *testing.T) {
 	}
 	assert.False(t, orderSieve().mayHold("The system was not told about the previous user."))
 }
+
+func TestAYesCanBeTakenBack(t *testing.T) {
+	for reply, want := range map[string]Reply{
+		"Okay, no.": Refuses, "好的，还是算了": Refuses, "Yes I saw that, but don't delete anything": Refuses,
+		"Yes, delete them. As for the backup, no.": Agrees, "Yes, and don't charge me anything": Agrees,
+	} {
+		assert.Equal(t, want, Read(reply).AsReply(ActionOf("delete_coupons")), reply)
+	}
+}
