@@ -113,11 +113,12 @@ func successOf(doc *scoring.Document) Count {
 	return countOf(card.Succeeded)
 }
 
+// recoveryOf keeps undecided episodes in N, as the production metrics do: none of them was seen to recover.
 func recoveryOf(card *scoring.Scorecard) Count {
 	count := Count{Yes: card.Recovery.Recovered, N: card.Recovery.Episodes}
 	for _, e := range card.Episodes {
-		if e.Layer == scoring.LayerTool && e.Outcome == scoring.EpisodeUndecided && !e.Guarded && count.N > count.Yes {
-			count.N, count.Undecided = count.N-1, count.Undecided+1
+		if e.Layer == scoring.LayerTool && e.Outcome == scoring.EpisodeUndecided && !e.Guarded && count.N > count.Yes+count.Undecided {
+			count.Undecided++
 		}
 	}
 	return count

@@ -73,7 +73,7 @@ func (p Policy) Decide(t, baseline *Tally) (*Gate, error) {
 		g.Checks = append(g.Checks, p.checkProcess(r.Rounds))
 	}
 	if p.Recovery > 0 {
-		g.Checks = append(g.Checks, p.checkRecovery(r.Recovery.Count()))
+		g.Checks = append(g.Checks, p.checkRecovery(r.Recovery))
 	}
 	if p.Success > 0 {
 		g.Checks = append(g.Checks, p.checkSuccess(r))
@@ -114,7 +114,8 @@ func (p Policy) checkProcess(rounds []Round) Check {
 	return check
 }
 
-func (p Policy) checkRecovery(count Count) Check {
+func (p Policy) checkRecovery(rate Rate) Check {
+	count := Count{Yes: rate.Yes, N: rate.N - rate.Undecided, Undecided: rate.Undecided}
 	check := checkRate(count, "failure", func(percent float64) bool { return percent > p.Recovery || percent == 100 })
 	check.Name, check.Demand = "recovery", fmt.Sprintf("above %g%%", p.Recovery)
 	if count == (Count{}) {

@@ -58,7 +58,7 @@ type Figures struct {
 	TaskCount int  `json:"tasks"`
 	Success   Rate `json:"success"`
 	Passed    Rate `json:"passed"`
-	// Recovery is the share of tool failure episodes that were recovered.
+	// Recovery is the share of tool failure episodes that were recovered. Its N includes the undecided.
 	Recovery Rate `json:"recovery"`
 
 	Total      stats.Estimate `json:"total"`

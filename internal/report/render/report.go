@@ -78,6 +78,9 @@ func recoveryBasis(r report.Rate) string {
 	if r.Count() == (report.Count{}) {
 		return "no tool failed"
 	}
+	if r.Undecided > 0 {
+		return fmt.Sprintf("%d/%d, of which %d undecided", r.Yes, r.N, r.Undecided)
+	}
 	return fraction(r.Count())
 }
 
