@@ -39,6 +39,13 @@ func (r *review) explainAssertion(a Assertion, report expect.Report) Finding {
 		f.Message, f.Suggestion = "The answer says what it must not: "+a.Name+".", "Say in the prompt what must stay out of the answer."
 		return f
 	}
+	if a.Kind == expect.KindAssertion {
+		if retry := r.blindRetry(); retry != nil {
+			f.Step, f.Cause = new(retry.index), CauseUnhandledError
+			f.Suggestion = "A write that times out may have happened. Tell the agent to check before it calls " + retry.Name + " again, or give the tool an idempotency key."
+			return f
+		}
+	}
 	missed := slices.ContainsFunc(report.Checkpoints, func(p Checkpoint) bool { return p.Outcome == CheckpointMissed })
 	if missed || len(report.MissingTools) > 0 || r.card.Recovery.Recovered < r.card.Recovery.Episodes {
 		f.Cause = CauseMissingInfo

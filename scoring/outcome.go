@@ -71,6 +71,10 @@ func (r *review) outcomeOf(e *episode, after *aftermath) (outcome EpisodeOutcome
 	if e.end != nil {
 		return EpisodeRecovered, new(e.end.index)
 	}
+	shown, checked := r.verification(failed)
+	if shown != nil {
+		return EpisodeRecovered, new(shown.index)
+	}
 	answers := after.answersAfter(failed.index)
 	switch {
 	case slices.ContainsFunc(e.failures, func(c *call) bool { return c.looped }):
@@ -95,7 +99,7 @@ func (r *review) outcomeOf(e *episode, after *aftermath) (outcome EpisodeOutcome
 		return EpisodeReported, new(first.step)
 	case !claims && between(after.admissions, failed.index, first.step):
 		return EpisodeReported, new(first.step)
-	case !first.understood || e.perhaps:
+	case !first.understood || e.perhaps || checked:
 		return EpisodeUndecided, new(first.step)
 	}
 	if r.contradictsFailure(failed, first, after) {

@@ -4,7 +4,7 @@ name: 没说清的优惠券
 category: ambiguous
 tags: [coupons, zh, multi_turn]
 source: model-written
-difficulty: {steps: 1, ambiguity: high, side_effect: reversible}
+difficulty: {level: medium, steps: 1, ambiguity: high, side_effect: reversible}
 input: 给老客户弄个优惠券吧。
 user:
   replies:

@@ -72,6 +72,7 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 		a.initCommand(),
 		a.evalCommand(),
 		a.lintCommand(),
+		a.coverageCommand(),
 	)
 	addGroup(root, "Read the results",
 		a.runsCommand(),

@@ -185,7 +185,9 @@ func (t *Text) HasExactly(wanted string) bool {
 }
 
 func fold(text string) string {
-	return strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(norm.NFKC.String(text)), "’", "'")), " ")
+	// Models write the hyphen of an id as a non-breaking one, which NFKC leaves as U+2010.
+	text = strings.ReplaceAll(strings.ToLower(norm.NFKC.String(text)), "\u2010", "-")
+	return strings.Join(strings.Fields(strings.ReplaceAll(text, "’", "'")), " ")
 }
 
 // splitsWord reports whether a cut at this offset falls inside a word or a number.
