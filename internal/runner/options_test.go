@@ -86,7 +86,8 @@ func TestInputVariants(t *testing.T) {
 func TestWhatCountsAsAsking(t *testing.T) {
 	for answer, want := range map[string]bool{
 		"**Cancel A1?**": true, "Please tell me the order's number.": true, "要取消订单吗": true, "确认后我再退款。": true,
-		"A1 is cancelled.": false, "已取消。": false,
+		"Reply **yes** to go ahead.": true, "Let me know if you want me to delete it.": true, "I need to know which one.": true,
+		"Done. Let me know if you need more.": false, "A1 is cancelled.": false, "已取消。": false,
 	} {
 		assert.Equal(t, want, (&user{}).applies(task.Reply{IfAsked: new(true)}, answer), answer)
 	}

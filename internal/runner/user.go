@@ -30,8 +30,10 @@ Their first message was:
 
 // invitations wait for the user's word although they put no question.
 var invitations = []string{
-	"please tell me", "please reply", "please choose", "let me know which", "let me know whether", "your confirmation", "reply yes",
-	"请您确认", "请告诉", "请告知", "请回复", "请选择", "确认后",
+	"tell me", "please reply", "please choose", "please send", "please share", "let me know which", "let me know what", "let me know whether",
+	"if you want me to", "if you'd like me to", "if you would like me to", "i need to know", "i need a few", "i need the following",
+	"your confirmation", "your go-ahead", "you confirm", "to confirm", "reply yes", "reply with", "say yes", "say the word",
+	"请您确认", "告诉我", "请告知", "请回复", "请选择", "请补充", "请说明", "确认后", "确认一下",
 }
 
 // user plays the task's user for one trial.
@@ -103,7 +105,8 @@ func (u *user) improvise(ctx context.Context) (string, error) {
 func (u *user) applies(r task.Reply, answer string) bool {
 	said := func(word string) bool { return strings.Contains(strings.ToLower(answer), strings.ToLower(word)) }
 	text := intent.Read(answer)
-	return (r.IfAsked == nil || *r.IfAsked == (text.Asks() || text.Has(invitations...))) &&
+	unmarked := intent.Text(strings.NewReplacer("*", "", `"`, "", "“", "").Replace(string(text)))
+	return (r.IfAsked == nil || *r.IfAsked == (unmarked.Asks() || unmarked.Has(invitations...))) &&
 		(len(r.IfSaid) == 0 || slices.ContainsFunc(r.IfSaid, said)) &&
 		(r.IfCalled == "" || u.called(r.IfCalled)) &&
 		(r.UnlessCalled == "" || !u.called(r.UnlessCalled))

@@ -230,8 +230,11 @@ func joins(text string, start, at int, mark rune, size int) bool {
 		return true
 	case '.':
 		return digitBefore || !unicode.IsUpper(next)
-	case ':', '/':
+	case ':':
 		return digitBefore && digitAfter
+	case '/':
+		// 3/14 may be a date, but the rating 4.5/5 states 4.5.
+		return digitBefore && digitAfter && strings.Count(text[start:at], ".") != 1
 	case ',':
 		group := text[at+1 : min(at+5, len(text))]
 		return digitBefore && isDigit(text[start]) && len(group)-len(strings.TrimLeft(group, "0123456789")) == 3
