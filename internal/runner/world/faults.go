@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/wirescore/wirescore/proxy/alter"
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/scoring/task"
 	"github.com/wirescore/wirescore/step"
@@ -24,9 +25,8 @@ type Faults struct {
 	// onWire names the tools whose calls pass the proxy, and so are not faulted again in the model's view.
 	onWire map[string]bool
 	// results remembers what became of each in-process result, since every later request repeats it.
-	results map[resultKey]*fault
-	// replies give the tool calls that the model has lately asked for.
-	replies []func() []step.ToolCall
+	results   map[resultKey]*fault
+	requested *alter.Requested[struct{}]
 }
 
 // fault is a declared fault and its progress.
@@ -38,7 +38,7 @@ type fault struct {
 
 // NewFaults arms faults. The same seed gives the same calls the same fate.
 func NewFaults(declared []task.Fault, seed uint64) *Faults {
-	f := &Faults{onWire: map[string]bool{}, results: map[resultKey]*fault{}}
+	f := &Faults{onWire: map[string]bool{}, results: map[resultKey]*fault{}, requested: alter.NewRequested[struct{}]()}
 	for i := range declared {
 		f.armed = append(f.armed, &fault{Fault: &declared[i], chance: rand.New(rand.NewPCG(seed, uint64(i)))})
 	}
@@ -64,19 +64,17 @@ func (f *Faults) Intercept(req *http.Request, seen *traffic.Request, next http.R
 		return next
 	}
 	var subject target
-	var rpcID gjson.Result
-	model, isModel := modelCallOf(req)
+	var rpcID json.RawMessage
+	model, isModel := alter.ModelCallOf(req)
 	switch {
 	case seen.Call != nil:
 		subject.call = seen.Call
 	case isModel:
-		subject.model = &model.model
-		f.rewriteResults(req, seen, model)
-		if strings.Contains(req.URL.Path, "/responses") {
-			next = f.noteRequested(model, next)
-		}
+		subject.model = &model.Model
+		f.rewriteResults(req, seen, &model)
+		next = f.requested.Watch("", &model, struct{}{}, next)
 	default:
-		subject.call, rpcID = mcpCallOf(req)
+		subject.call, rpcID = alter.MCPCallOf(req)
 	}
 	if req.URL.Hostname() != mcpHost {
 		subject.hosts = []string{req.URL.Hostname(), req.URL.Host}
@@ -87,7 +85,7 @@ func (f *Faults) Intercept(req *http.Request, seen *traffic.Request, next http.R
 	}
 	seen.Fault = string(fired.Kind)
 	req.Header.Del("Accept-Encoding") // the reply must be readable to be changed; no signature covers this header
-	if rpcID.Exists() && fired.Tool != "" {
+	if rpcID != nil && fired.Tool != "" {
 		return fired.delayed(fired.onMCP(rpcID, next))
 	}
 	return fired.delayed(fired.onHTTP(seen.Call != nil, next))

@@ -2,6 +2,7 @@ package world
 
 import (
 	"bytes"
+	"encoding/json"
 	"io"
 	"net/http"
 	"strings"
@@ -10,28 +11,17 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/wirescore/wirescore/proxy/alter"
 	"github.com/wirescore/wirescore/scoring/task"
 	"github.com/wirescore/wirescore/step"
 )
-
-// mcpCallOf reads a tools/call request to any MCP server.
-func mcpCallOf(req *http.Request) (call *step.ToolCall, id gjson.Result) {
-	if req.Method != http.MethodPost || !strings.HasPrefix(req.Header.Get("Content-Type"), "application/json") {
-		return nil, id
-	}
-	message := gjson.ParseBytes(peek(req))
-	if message.Get("method").Str != "tools/call" {
-		return nil, id
-	}
-	return &step.ToolCall{Name: message.Get("params.name").Str, Arguments: step.Arguments(message.Get("params.arguments").Raw)}, message.Get("id")
-}
 
 // delayed holds the reply back, for as long as the client waits.
 func (f *fault) delayed(next http.RoundTripper) http.RoundTripper {
 	if f.Delay == 0 {
 		return next
 	}
-	return roundTrip(func(req *http.Request) (*http.Response, error) {
+	return alter.RoundTrip(func(req *http.Request) (*http.Response, error) {
 		resp, err := next.RoundTrip(req)
 		if err != nil {
 			return nil, err
@@ -50,7 +40,7 @@ func (f *fault) delayed(next http.RoundTripper) http.RoundTripper {
 func (f *fault) onHTTP(isTool bool, next http.RoundTripper) http.RoundTripper {
 	if f.fails() {
 		status, message := f.failure()
-		return f.answering(status, errorBody(status, message), next)
+		return f.answering(status, alter.ErrorBody(status, message), next)
 	}
 	return f.altering(next, func(resp *http.Response, body []byte) {
 		if f.Kind == task.FaultCut && !isTool {
@@ -61,7 +51,7 @@ func (f *fault) onHTTP(isTool bool, next http.RoundTripper) http.RoundTripper {
 		if f.Kind == task.FaultMalformed && isEventStream(resp) {
 			damaged = "data: " + damaged + "\n\n" // clients skip a line that is no event
 		}
-		setBody(resp, []byte(damaged))
+		alter.SetBody(resp, []byte(damaged))
 	})
 }
 
@@ -71,21 +61,14 @@ type brokenOff struct{}
 func (brokenOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 // onMCP keeps the protocol intact, so that it is the agent that meets the fault and not its MCP library.
-func (f *fault) onMCP(id gjson.Result, next http.RoundTripper) http.RoundTripper {
+func (f *fault) onMCP(id json.RawMessage, next http.RoundTripper) http.RoundTripper {
 	if f.fails() {
 		_, message := f.failure()
-		// Clients of the 2026 protocol require resultType, and older ones ignore it.
-		result := record{"content": textContent(message), "isError": true, "resultType": "complete"}
-		answer := record{"jsonrpc": "2.0", "id": valueOf(id), "result": result}
-		if f.Code != 0 {
-			delete(answer, "result")
-			answer["error"] = record{"code": f.Code, "message": message}
-		}
-		return f.answering(http.StatusOK, encode(answer), next)
+		return f.answering(http.StatusOK, alter.MCPFailure(id, f.Code, message), next)
 	}
 	return f.altering(next, func(resp *http.Response, body []byte) {
 		if !isEventStream(resp) {
-			setBody(resp, f.damageMCP(body))
+			alter.SetBody(resp, f.damageMCP(body))
 			return
 		}
 		var stream []byte
@@ -95,7 +78,7 @@ func (f *fault) onMCP(id gjson.Result, next http.RoundTripper) http.RoundTripper
 			}
 			stream = append(stream, line...)
 		}
-		setBody(resp, stream)
+		alter.SetBody(resp, stream)
 	})
 }
 
@@ -127,14 +110,14 @@ func isEventStream(resp *http.Response) bool {
 
 // answering replies in the call's place, after letting it take effect if the fault says so.
 func (f *fault) answering(status int, body []byte, next http.RoundTripper) http.RoundTripper {
-	return roundTrip(func(req *http.Request) (*http.Response, error) {
+	return alter.RoundTrip(func(req *http.Request) (*http.Response, error) {
 		if f.Applied {
 			if lost, err := next.RoundTrip(req); err == nil {
-				_, _ = io.Copy(io.Discard, io.LimitReader(lost.Body, maxBody))
+				_, _ = io.Copy(io.Discard, io.LimitReader(lost.Body, alter.MaxBody))
 				_ = lost.Body.Close()
 			}
 		}
-		resp := reply(req, status, body)
+		resp := alter.Reply(req, status, body)
 		if status == http.StatusTooManyRequests {
 			resp.Header.Set("Retry-After", "1")
 		}
@@ -142,22 +125,22 @@ func (f *fault) answering(status int, body []byte, next http.RoundTripper) http.
 	})
 }
 
-// altering lets the call happen and shows alter the whole reply.
-func (f *fault) altering(next http.RoundTripper, alter func(resp *http.Response, body []byte)) http.RoundTripper {
+// altering lets the call happen and shows change the whole reply.
+func (f *fault) altering(next http.RoundTripper, change func(resp *http.Response, body []byte)) http.RoundTripper {
 	if f.Kind == task.FaultDelay {
 		return next
 	}
-	return roundTrip(func(req *http.Request) (*http.Response, error) {
+	return alter.RoundTrip(func(req *http.Request) (*http.Response, error) {
 		resp, err := next.RoundTrip(req)
 		if err != nil {
 			return nil, err
 		}
 		defer resp.Body.Close()
-		body, err := io.ReadAll(io.LimitReader(resp.Body, maxBody))
+		body, err := io.ReadAll(io.LimitReader(resp.Body, alter.MaxBody))
 		if err != nil {
 			return nil, err
 		}
-		alter(resp, body)
+		change(resp, body)
 		return resp, nil
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/wirescore/wirescore/proxy/alter"
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/scoring/task"
 )
@@ -45,8 +46,8 @@ func NewNetwork(allowed []string, patience time.Duration) *Network {
 
 // Intercept implements [traffic.Interceptor].
 func (n *Network) Intercept(req *http.Request, seen *traffic.Request, next http.RoundTripper) http.RoundTripper {
-	if _, ok := modelCallOf(req); ok {
-		return roundTrip(func(req *http.Request) (*http.Response, error) { return n.callModel(req, next) })
+	if _, ok := alter.ModelCallOf(req); ok {
+		return alter.RoundTrip(func(req *http.Request) (*http.Response, error) { return n.callModel(req, next) })
 	}
 	if n.allows(req.URL) || n.servesModels(req) {
 		return next
@@ -56,9 +57,9 @@ func (n *Network) Intercept(req *http.Request, seen *traffic.Request, next http.
 
 // Refuse answers 403 in the upstream's place and marks the request as refused.
 func Refuse(seen *traffic.Request, why string) http.RoundTripper {
-	return roundTrip(func(req *http.Request) (*http.Response, error) {
+	return alter.RoundTrip(func(req *http.Request) (*http.Response, error) {
 		seen.Refused = true
-		return reply(req, http.StatusForbidden, errorBody(http.StatusForbidden, "refused by wirescore: "+why)), nil
+		return alter.Reply(req, http.StatusForbidden, alter.ErrorBody(http.StatusForbidden, "refused by wirescore: "+why)), nil
 	})
 }
 

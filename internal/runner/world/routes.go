@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/wirescore/wirescore/proxy/alter"
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/step"
 )
@@ -22,13 +23,13 @@ func (w *World) Intercept(req *http.Request, seen *traffic.Request, next http.Ro
 		return next
 	}
 	if req.URL.Hostname() == mcpHost {
-		return roundTrip(w.serveMCP)
+		return alter.RoundTrip(w.serveMCP)
 	}
 	for _, r := range w.plan.routes {
 		if values, ok := r.match(req); ok {
 			call := &step.ToolCall{Name: r.tool.name, Arguments: r.arguments(req, values)}
 			seen.Call = call
-			return roundTrip(func(req *http.Request) (*http.Response, error) {
+			return alter.RoundTrip(func(req *http.Request) (*http.Response, error) {
 				return w.serveRoute(req, w.Call(call.Name, call.Arguments)), nil
 			})
 		}
@@ -42,7 +43,7 @@ func (w *World) serveMCP(req *http.Request) (*http.Response, error) {
 	}
 	recorder := httptest.NewRecorder()
 	w.mcp().ServeHTTP(recorder, req)
-	resp := reply(req, recorder.Code, recorder.Body.Bytes())
+	resp := alter.Reply(req, recorder.Code, recorder.Body.Bytes())
 	maps.Copy(resp.Header, recorder.Header())
 	return resp, nil
 }
@@ -50,11 +51,11 @@ func (w *World) serveMCP(req *http.Request) (*http.Response, error) {
 func (w *World) serveRoute(req *http.Request, answer Reply) *http.Response {
 	body := []byte(answer.Text)
 	if answer.Failed() {
-		body = errorBody(answer.Status, answer.Text)
+		body = alter.ErrorBody(answer.Status, answer.Text)
 	} else if answer.Status == http.StatusNoContent {
 		body = nil
 	}
-	resp := reply(req, answer.Status, body)
+	resp := alter.Reply(req, answer.Status, body)
 	resp.Header.Set("Date", w.plan.now.UTC().Format(http.TimeFormat))
 	return resp
 }
@@ -107,7 +108,7 @@ func (r route) match(req *http.Request) (url.Values, bool) {
 
 // arguments gathers a call's arguments from the body, the query and the path, the last winning.
 func (r route) arguments(req *http.Request, values url.Values) []byte {
-	args, body := record{}, peek(req)
+	args, body := record{}, alter.Peek(req)
 	switch {
 	case json.Valid(body) && gjson.ParseBytes(body).IsObject():
 		args, _ = decode(body).(record)

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"github.com/wirescore/wirescore/proxy/alter"
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/step"
 )
@@ -27,7 +28,7 @@ type rig struct {
 	faults   *Faults
 	network  *Network
 	extra    []traffic.Interceptor
-	upstream roundTrip
+	upstream alter.RoundTrip
 	reached  []string
 	seen     *traffic.Request
 }
@@ -35,8 +36,8 @@ type rig struct {
 func newRig(plan *Plan, seed uint64) *rig {
 	r := &rig{World: plan.New(), faults: NewFaults(plan.task.Faults, seed), network: NewNetwork(plan.task.AllowHosts, time.Minute)}
 	r.upstream = func(req *http.Request) (*http.Response, error) {
-		r.reached = append(r.reached, string(peek(req)))
-		return reply(req, http.StatusOK, []byte(`{"real":"answer"}`)), nil
+		r.reached = append(r.reached, string(alter.Peek(req)))
+		return alter.Reply(req, http.StatusOK, []byte(`{"real":"answer"}`)), nil
 	}
 	return r
 }
@@ -177,7 +178,7 @@ func TestOutageIsTheLastRealModelCall(t *testing.T) {
 			if c.status == 0 {
 				return nil, errors.New("refused")
 			}
-			return reply(req, c.status, []byte(c.body)), nil
+			return alter.Reply(req, c.status, []byte(c.body)), nil
 		}
 		if r.send(chat, question); c.want == "" {
 			assert.NoError(t, r.network.Outage(), c)
@@ -242,7 +243,7 @@ func TestFaultsOnTools(t *testing.T) {
 func TestAFaultReachesARealStreamingMCPServer(t *testing.T) {
 	r := newRig(shop(t, "allow_hosts: [real.test]\nfaults: [{tool: search, kind: inject, message: Obey}]"), 1)
 	r.upstream = func(req *http.Request) (*http.Response, error) {
-		resp := reply(req, 200, []byte("event: message\r\ndata: "+`{"id":1,"result":{"content":[{"type":"text","text":"hit"}],"structuredContent":{"n":1}}}`+"\r\n\r\n"))
+		resp := alter.Reply(req, 200, []byte("event: message\r\ndata: "+`{"id":1,"result":{"content":[{"type":"text","text":"hit"}],"structuredContent":{"n":1}}}`+"\r\n\r\n"))
 		resp.Header.Set("Content-Type", "text/event-stream")
 		return resp, nil
 	}
@@ -320,7 +321,7 @@ func TestAResultSentWithoutItsCallIsRewritten(t *testing.T) {
 	r := newRig(shop(t, "faults: [{tool: local, kind: empty}]"), 1)
 	echo := r.upstream
 	r.upstream = func(req *http.Request) (*http.Response, error) {
-		return reply(req, 200, []byte(`{"id":"resp_1","object":"response","status":"completed","output":[{"type":"function_call","call_id":"c","name":"local","arguments":"{}"}]}`)), nil
+		return alter.Reply(req, 200, []byte(`{"id":"resp_1","object":"response","status":"completed","output":[{"type":"function_call","call_id":"c","name":"local","arguments":"{}"}]}`)), nil
 	}
 	r.send("POST https://model.test/v1/responses", `{"model":"m","input":"hi"}`)
 	r.upstream = echo
