@@ -58,9 +58,29 @@ type call struct {
 	fields  []field
 }
 
-func (c *call) ok() bool { return c.Status == step.StatusOK }
+func (c *call) ok() bool { return c.Status == step.StatusOK || c.interrupted() && !c.failed }
 
 func (c *call) sameAs(other *call) bool { return c.gist == other.gist && c.result == other.result }
+
+// interrupted reports whether the guard kept the call from its tool.
+func (c *call) interrupted() bool { return c.ErrorType == step.ErrorGuarded }
+
+// seeThroughGuard takes an interrupted call to have ended as the one that it
+// repeats, so that the hint neither hides the loop nor counts as a failure.
+func (c *call) seeThroughGuard() {
+	if !c.Guarded {
+		return
+	}
+	for _, earlier := range slices.Backward(c.thread.calls) {
+		if earlier.exact == c.exact {
+			if c.result = earlier.result; c.interrupted() {
+				c.failed = earlier.failed
+			}
+			return
+		}
+	}
+	c.failed = c.failed && !c.interrupted()
+}
 
 // isAnswer reports whether the call only carries the agent's final words, as final_answer does.
 func (c *call) isAnswer() bool {
@@ -112,6 +132,7 @@ func (r *review) index() {
 		}
 		r.recogniseFailure(c)
 		r.identify(c)
+		c.seeThroughGuard()
 		r.callAt[i], r.calls, t.calls = c, append(r.calls, c), append(t.calls, c)
 		if !c.isAnswer() {
 			r.card.ToolCalls++
@@ -148,7 +169,7 @@ func (r *review) toolOf(s *step.Step) *tool {
 
 // recogniseFailure applies the signs of failure that depend on the task. Those of an earlier scoring are undone first.
 func (r *review) recogniseFailure(c *call) {
-	if !r.run.ContentOmitted {
+	if !r.run.ContentOmitted && !c.interrupted() {
 		if c.FailedBy == step.FailedByPattern || c.FailedBy == step.FailedBySchema {
 			c.Status, c.FailedBy, c.ErrorType, c.Error = step.StatusOK, "", "", ""
 		}

@@ -120,7 +120,9 @@ func entry(list *[]Calls, index map[string]int, name string) *Calls {
 func (c *Calls) add(s *step.Step) {
 	switch s.Status {
 	case step.StatusError:
-		c.Errors++
+		if s.ErrorType != step.ErrorGuarded {
+			c.Errors++
+		}
 	case step.StatusUnanswered:
 		c.Unanswered++
 	default:

@@ -182,6 +182,9 @@ func (th *thread) callFor(result step.ToolResult) *awaited {
 
 func (t *Tracer) answer(th *thread, a *awaited, result step.ToolResult, marks step.Marks, at time.Time) {
 	f := t.settle(th, a, at)
+	if marks.Guarded {
+		result.Content = step.WithoutHint(result.Content)
+	}
 	f.step.Result, f.step.Marks, th.answered = result.Content, marks, true
 	if result.Failed {
 		f.step.Status, f.step.FailedBy, f.step.ErrorType = step.StatusError, step.FailedByFlag, toolError

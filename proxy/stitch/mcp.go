@@ -169,6 +169,9 @@ func (w *mcpExchange) finish(calls []*mcp.Call, at time.Time) {
 		if call.Channel == w && (w.status != 0 || w.ended) {
 			s.Marks = w.req.Marks
 		}
+		if s.Guarded {
+			s.ErrorType, s.FailedBy = step.ErrorGuarded, ""
+		}
 		if w.events.Dropped > 0 {
 			w.Gap(step.CaptureTruncated)
 		}
