@@ -18,6 +18,7 @@ type app struct {
 	settingsFile string
 	// rules are the files that flags name in place of those in the settings.
 	rules processor.Files
+	guard bool
 }
 
 func (a *app) addFlags(root *cobra.Command) {
@@ -35,6 +36,11 @@ func (a *app) addRuleFlags(cmd *cobra.Command) {
 	flags.StringVar(&a.rules.Tools, "tools", "", "`file` that says what the agent's tools do")
 }
 
+// addGuardFlag is for commands that relay traffic.
+func (a *app) addGuardFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.guard, "guard", false, "interrupt a third identical tool call, or a third retry, with a hint to change course")
+}
+
 // addTasksFlag is for commands that match runs to tasks.
 func (a *app) addTasksFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.rules.Tasks, "tasks", "", "task file, or folder of them, at `path`")
@@ -45,6 +51,7 @@ func (a *app) settings() (*settings.Settings, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Guard.Enabled = s.Guard.Enabled || a.guard
 	s.Tasks = cmp.Or(a.rules.Tasks, s.Tasks)
 	s.Rubric = cmp.Or(a.rules.Rubric, s.Rubric)
 	s.Prices = cmp.Or(a.rules.Prices, s.Prices)

@@ -23,6 +23,7 @@ type evalFlags struct {
 	vary     []string
 	proxy    string
 	out      string
+	tapes    replayFlags
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -46,10 +47,15 @@ The exit code is 0 whatever the scores, and not if trials are missing.`,
 			if err := f.resolve(cmd, args); err != nil {
 				return err
 			}
+			if err := a.resolveRecording(cmd, f); err != nil {
+				return err
+			}
 			return a.evaluate(cmd, f)
 		},
 	}
 	f.register(command)
+	f.tapes.addFlags(command, "folder", " or stored evaluation")
+	a.addGuardFlag(command)
 	a.addRuleFlags(command)
 	return command
 }
@@ -89,6 +95,7 @@ func (f *evalFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.Hooks.Teardown, "teardown", "", "shell `command` to run after each trial")
 	flags.BoolVar(&f.Hooks.Parallel, "parallel-hooks", false, "let trials overlap despite --setup and --teardown")
 	flags.IntVar(&f.Reruns, "reruns", runner.DefaultReruns, "further attempts at a trial that the environment spoiled")
+	flags.BoolVar(&f.NoTraffic, "no-traffic", false, "do not keep each trial's raw traffic beside its log")
 	flags.BoolVar(&f.KeepFolders, "keep", false, "keep the trials' working folders; each log names its own")
 }
 

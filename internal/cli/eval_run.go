@@ -54,12 +54,15 @@ func (a *app) evaluate(cmd *cobra.Command, f *evalFlags) error {
 
 	p := terminal.NewPrinter(cmd.OutOrStdout())
 	render.Text(p, render.Summary(record.scores.Report()), false)
+	printMisses(p, outcome.Misses)
 	record.notes.print(p, outcome, eng)
 	if record.notes.counted == outcome.Planned {
 		p.Linef("See causes and failed cases with: wirescore report %s", outcome.ID)
 		return err
 	}
-	p.Linef("Repeat the command with --resume to run the rest.")
+	if len(outcome.Misses) == 0 {
+		p.Linef("Repeat the command with --resume to run the rest.")
+	}
 	if ctx.Err() != nil {
 		return cmp.Or[error](err, exitInterrupted)
 	}

@@ -13,6 +13,8 @@ import (
 	"github.com/wirescore/wirescore/store"
 )
 
+var errNoRunMatches = errors.New("no stored run matches; 'wirescore runs' lists them")
+
 type exportOptions struct {
 	filter      runFilter
 	format, out string
@@ -25,16 +27,17 @@ func (a *app) exportCommand() *cobra.Command {
 	var o exportOptions
 	cmd := &cobra.Command{
 		Use:   "export [ID...]",
-		Short: "Write stored runs as OTLP/JSON or chat transcripts",
+		Short: "Write stored runs as OTLP/JSON, chat transcripts or HAR",
 		Long: `Write stored runs, one a line: those named, those that the flags select, or else all.
-'wirescore score' reads both formats. OTLP/JSON keeps everything. A transcript holds only
-messages: no times, tokens, tool annotations, exit code, files or final world.`,
+'wirescore score' reads each format. OTLP/JSON keeps everything. A transcript holds only
+messages: no times, tokens, tool annotations, exit code, files or final world. A HAR is one
+document with the raw traffic, redacted, of trials of 'wirescore eval'.`,
 		Example: `  wirescore export last > run.otlp.json
   wirescore export --outcome failed --since 24h --format transcript --out failures.jsonl`,
 		RunE: a.withStore(o.run),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.format, "format", "otlp", "otlp or transcript")
+	flags.StringVar(&o.format, "format", "otlp", "otlp, transcript or har")
 	flags.StringVarP(&o.out, "out", "o", "", "write to this `file`")
 	flags.BoolVar(&o.noContent, "no-content", false, "leave prompts, arguments and results out of OTLP")
 	o.filter.addFlags(cmd)
@@ -42,21 +45,22 @@ messages: no times, tokens, tool annotations, exit code, files or final world.`,
 }
 
 func (o *exportOptions) run(cmd *cobra.Command, refs []string, db *store.Store) error {
-	if err := oneOf("--format", o.format, "otlp", "transcript"); err != nil {
+	if err := oneOf("--format", o.format, "otlp", "transcript", "har"); err != nil {
 		return err
 	}
-	if o.noContent && o.format == "transcript" {
-		return errors.New("a transcript is nothing but content; use --no-content with --format otlp")
+	if o.noContent && o.format != "otlp" {
+		return errors.New("a " + o.format + " is nothing but content; use --no-content with --format otlp")
+	}
+	if o.format == "har" {
+		return o.writeHAR(cmd, refs, db)
 	}
 	var file *os.File
 	var problems []error
 	for doc, err := range o.filter.selectRuns(cmd.Context(), db, refs) {
 		// The file is opened for the first run, so that a mistyped id does not empty it.
 		if err == nil && file == nil {
-			if file, err = createIfNamed(o.out); err != nil {
+			if file, err = o.open(cmd); err != nil {
 				return err
-			} else if o.out != "" {
-				cmd.SetOut(file)
 			}
 		}
 		if err == nil {
@@ -73,9 +77,18 @@ func (o *exportOptions) run(cmd *cobra.Command, refs []string, db *store.Store) 
 	if file != nil {
 		problems = append(problems, file.Close())
 	} else if problems == nil {
-		return errors.New("no stored run matches; 'wirescore runs' lists them")
+		return errNoRunMatches
 	}
 	return errors.Join(problems...)
+}
+
+// open makes the named file, if there is one, the command's output.
+func (o *exportOptions) open(cmd *cobra.Command) (*os.File, error) {
+	file, err := createIfNamed(o.out)
+	if err == nil && o.out != "" {
+		cmd.SetOut(file)
+	}
+	return file, err
 }
 
 func (o *exportOptions) write(w io.Writer, doc *scoring.Document) error {

@@ -30,6 +30,7 @@ default is OTLP/HTTP to localhost:4318. Prompts and results leave only with --co
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.proxy(cmd, &o) },
 	}
 	o.addFlags(cmd)
+	a.addGuardFlag(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&o.http, "http", "", "serve /metrics and /healthz at `address`")
 	flags.BoolVar(&o.content, "content", false, "export prompts and results, with secrets redacted")

@@ -27,6 +27,7 @@ const childDrain = 200 * time.Millisecond
 type runOptions struct {
 	taskFile, out string
 	labels        step.Labels
+	tapes         replayFlags
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -52,6 +53,8 @@ The agent keeps its input, output and exit code, and needs no change.`,
 	flags.StringVar(&o.out, "out", "", "write the run document to `file`")
 	flags.StringVar(&o.labels.Agent, "agent", "", "the agent's `name` (default: that of its script)")
 	flags.StringVar(&o.labels.AgentVersion, "agent-version", "", "the agent's `version`")
+	o.tapes.addFlags(cmd, "file", "")
+	a.addGuardFlag(cmd)
 	a.addRuleFlags(cmd)
 	return cmd
 }
@@ -82,6 +85,12 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 		return err
 	}
 	defer out.Close()
+	deck, err := o.tapes.tapeDeck(config)
+	if err != nil {
+		return err
+	} else if deck != nil {
+		options.Interceptors = append(options.Interceptors, deck)
+	}
 
 	eng, err := engine.Start(cmd.Context(), options)
 	if err != nil {
@@ -89,7 +98,9 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 	}
 	o.labels.Agent = cmp.Or(o.labels.Agent, agentName(agent.Args))
 	run := eng.OpenRun(o.labels)
+	deck.Start(run, o.labels)
 	ending, err := runAgent(run, agent)
+	misses, deckErr := deck.Stop(&ending)
 	run.End(ending)
 	eng.Tracer.CloseAll(ending.CloseReason)
 	shutdownErr := eng.Shutdown(childDrain)
@@ -102,7 +113,10 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 		printRun(terminal.NewPrinter(cmd.ErrOrStderr()), doc, eng)
 		err = errors.Join(err, doc.WriteJSON(out), out.Close())
 	}
-	return withAgentExit(*ending.ExitCode, errors.Join(err, shutdownErr))
+	if printMisses(terminal.NewPrinter(cmd.ErrOrStderr()), misses); len(misses) > 0 {
+		deckErr = errors.New("the agent left its recording")
+	}
+	return withAgentExit(*ending.ExitCode, errors.Join(err, deckErr, shutdownErr))
 }
 
 func runAgent(run *engine.Run, agent *exec.Cmd) (step.Ending, error) {

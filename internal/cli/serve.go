@@ -28,6 +28,7 @@ func (a *app) serveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.serve(cmd, &o) },
 	}
 	o.addFlags(cmd)
+	a.addGuardFlag(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&o.http, "http", defaultHTTPAddress, "`address` of /metrics, /healthz and the web page")
 	flags.StringVar(&o.otlp, "otlp", "", "take spans over OTLP/HTTP at `address`")

@@ -43,6 +43,11 @@ func (r *Run) Access() proxy.Access {
 	return r.engine.Access(traffic.Identity{Run: r.ID})
 }
 
+// Places are the values in the run's environment that another run would not share.
+func (r *Run) Places() map[string]string {
+	return map[string]string{"proxy": r.engine.Address(), "run": r.ID}
+}
+
 // Environment returns the NAME=value pairs to append to the agent's environment.
 func (r *Run) Environment() ([]string, error) {
 	return proxy.Environment(r.engine.CA, r.Access())

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"slices"
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
@@ -16,6 +17,7 @@ import (
 	"github.com/wirescore/wirescore/internal/settings"
 	"github.com/wirescore/wirescore/proxy"
 	"github.com/wirescore/wirescore/proxy/ca"
+	"github.com/wirescore/wirescore/proxy/guard"
 	"github.com/wirescore/wirescore/proxy/redact"
 	"github.com/wirescore/wirescore/proxy/stitch"
 	"github.com/wirescore/wirescore/proxy/traffic"
@@ -30,7 +32,8 @@ type TapOptions struct {
 	Token   string
 	Source  step.Source
 	// SoleRun is the id of the run that gets all traffic that names none.
-	SoleRun      string
+	SoleRun string
+	// Interceptors are asked before the guard. One that is a [traffic.Observer] too is shown the traffic.
 	Interceptors []traffic.Interceptor
 	// Roots replaces the system's roots for upstream certificates.
 	Roots  *x509.CertPool
@@ -88,7 +91,7 @@ func (t *Tap) Start(spans sdktrace.SpanProcessor, content bool) (err error) {
 		return err
 	}
 	t.Proxy, err = proxy.New(proxy.Options{
-		Config: o.Settings.Proxy, CA: t.CA, Observer: t.Tracer, Interceptors: o.Interceptors,
+		Config: o.Settings.Proxy, CA: t.CA, Observer: t.observer(), Interceptors: t.interceptors(),
 		Token: o.Token, Identity: traffic.Identity{Run: o.SoleRun}, Roots: o.Roots, Logger: o.Logger,
 	})
 	if err != nil {
@@ -100,6 +103,26 @@ func (t *Tap) Start(spans sdktrace.SpanProcessor, content bool) (err error) {
 		}
 	}()
 	return nil
+}
+
+func (t *Tap) observer() traffic.Observer {
+	all := traffic.Observers{t.Tracer}
+	for _, interceptor := range t.options.Interceptors {
+		if observer, ok := interceptor.(traffic.Observer); ok {
+			all = append(all, observer)
+		}
+	}
+	if len(all) == 1 {
+		return t.Tracer
+	}
+	return all
+}
+
+func (t *Tap) interceptors() []traffic.Interceptor {
+	if config := t.options.Settings.Guard; config.Enabled {
+		return append(slices.Clip(t.options.Interceptors), guard.New(config))
+	}
+	return t.options.Interceptors
 }
 
 // serviceResource lets OTEL_SERVICE_NAME and OTEL_RESOURCE_ATTRIBUTES override the name.

@@ -1,13 +1,13 @@
 package runner
 
 import (
+	"io"
 	"net/http"
 	"sync"
 
 	"github.com/wirescore/wirescore/internal/engine"
 	"github.com/wirescore/wirescore/internal/runner/world"
 	"github.com/wirescore/wirescore/proxy/traffic"
-	"github.com/wirescore/wirescore/scoring/task"
 	"github.com/wirescore/wirescore/step"
 )
 
@@ -18,60 +18,69 @@ type Extension func(Attempt) (Attachment, error)
 type Attempt struct {
 	Run *engine.Run
 	step.Labels
-	Definition *task.Task
+	// Log takes notes for the trial's log.
+	Log io.Writer
+	// Places are the values that wirescore itself makes differ between attempts.
+	Places map[string]string
 	// Stem is a path without an extension, beside the log, for files that belong to the attempt.
 	Stem string
 }
 
 // Attachment is what an extension adds to one attempt. Any part may be nil. A request passes
 //
-//	agent → Front → faults → mocks → Back → network policy → upstream
+//	agent → guard → faults → mocks → Back → network policy → upstream
 //
 // Interceptors are asked from the right, so each sees the changes of those to its right.
 type Attachment struct {
-	// Front sees every request, and each reply as the agent gets it.
-	Front traffic.Interceptor
+	// Observer sees every request as it is sent on, and each reply as the agent gets it.
+	Observer traffic.Observer
 	// Back sees only what no mock or fault answered. What it answers itself needs no allowed host.
 	Back traffic.Interceptor
-	// Finish is called once the agent has ended, and may add to how the run ends.
+	// Finish is called once the agent and the hooks have ended, and may add to how the run ends.
 	Finish func(*step.Ending) error
 }
 
-// registry holds the interceptors of the attempts under way, by run id.
-type registry struct {
-	mu     sync.RWMutex
-	layers map[string][]traffic.Interceptor
+// wiring is what stands in and beside one attempt's traffic.
+type wiring struct {
+	layers    []traffic.Interceptor
+	observers traffic.Observers
 }
 
-func (g *registry) add(run string, layers []traffic.Interceptor) (remove func()) {
+// registry holds the wiring of the attempts under way, by run id.
+type registry struct {
+	mu   sync.RWMutex
+	runs map[string]wiring
+}
+
+func (g *registry) add(run string, w wiring) (remove func()) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.layers == nil {
-		g.layers = map[string][]traffic.Interceptor{}
+	if g.runs == nil {
+		g.runs = map[string]wiring{}
 	}
-	g.layers[run] = layers
+	g.runs[run] = w
 	return func() {
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		delete(g.layers, run)
+		delete(g.runs, run)
 	}
 }
 
 // find gives a request that names no run to the only attempt, if attempts run one at a time.
-func (g *registry) find(identity *traffic.Identity, oneAtATime bool) []traffic.Interceptor {
+func (g *registry) find(identity *traffic.Identity, oneAtATime bool) wiring {
 	g.mu.RLock()
 	defer g.mu.RUnlock()
 	if identity.Run == "" && oneAtATime {
-		for run := range g.layers {
+		for run := range g.runs {
 			identity.Run = run
 		}
 	}
-	return g.layers[identity.Run]
+	return g.runs[identity.Run]
 }
 
 // Intercept hands each request to its trial's world, and refuses one that has no trial.
 func (r *Runner) Intercept(req *http.Request, seen *traffic.Request, next http.RoundTripper) http.RoundTripper {
-	layers := r.active.find(&seen.Identity, r.options.Parallel == 1)
+	layers := r.active.find(&seen.Identity, r.options.Parallel == 1).layers
 	if layers == nil {
 		if seen.Identity.Run == "" {
 			r.strays.Add(1)
@@ -84,4 +93,9 @@ func (r *Runner) Intercept(req *http.Request, seen *traffic.Request, next http.R
 		}
 	}
 	return next
+}
+
+// Begin shows an exchange to its trial's observers.
+func (r *Runner) Begin(seen *traffic.Request) traffic.Exchange {
+	return r.active.find(&seen.Identity, false).observers.Begin(seen)
 }

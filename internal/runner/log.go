@@ -56,15 +56,19 @@ func (l *trialLog) String() string {
 	return fmt.Sprintf("%s\n[wirescore] %d bytes left out\n%s", head, left, tail)
 }
 
-// logPath names a log so that a person can find it, whatever characters a task's id has.
 func (r *Runner) logPath(run string, labels step.Labels) string {
+	return filepath.Join(r.logFolder(), fmt.Sprintf("%s-%.8s.log", fileName(labels), run))
+}
+
+// fileName names a trial so that a person can find it, whatever characters a task's id has.
+func fileName(labels step.Labels) string {
 	name := []rune(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' {
 			return r
 		}
 		return '-'
 	}, strings.TrimSuffix(labels.Task+"-"+labels.Variant, "-")))
-	return filepath.Join(r.logFolder(), fmt.Sprintf("%s-%d-%.8s.log", string(name[:min(len(name), 56)]), *labels.Trial, run))
+	return fmt.Sprintf("%s-%d", string(name[:min(len(name), 56)]), *labels.Trial)
 }
 
 func (r *Runner) saveLog(path string, log *trialLog) error {

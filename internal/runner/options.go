@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -38,6 +39,10 @@ type Experiment struct {
 	AllowHosts    []string
 	InputVariants []task.InputVariant
 	Hooks         task.Hooks
+	// Guarded says that the engine has the guard on.
+	Guarded bool `json:",omitempty"`
+	// Replay answers in the place of every real host.
+	Replay *Recording `json:",omitempty"`
 }
 
 // Options describe an evaluation.
@@ -58,6 +63,9 @@ type Options struct {
 	Resume bool
 	// KeepFolders leaves the trials' working folders in place.
 	KeepFolders bool
+	// NoTraffic keeps no raw traffic beside the logs. Record is a folder to get that of each trial that counts.
+	NoTraffic bool
+	Record    string
 	// Bridge is the command that serves the mocked tools over stdio, given their URL as one more argument.
 	Bridge     []string
 	Extensions []Extension
@@ -73,6 +81,11 @@ func (o *Options) check() error {
 		return errors.New("--timeout must be longer than 0, such as 90s")
 	case o.Reruns < 0:
 		return errors.New("--reruns cannot be negative")
+	}
+	if o.Record != "" {
+		if err := os.MkdirAll(o.Record, 0o700); err != nil {
+			return fmt.Errorf("cannot record: %w", err)
+		}
 	}
 	for _, host := range o.AllowHosts {
 		if strings.ContainsAny(host, "/ ") {

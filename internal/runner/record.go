@@ -6,8 +6,6 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -31,14 +29,12 @@ func (r *Runner) begin(ctx context.Context) (done map[slot]bool, err error) {
 		done, err = r.resume(ctx)
 	} else {
 		r.evaluation = r.newEvaluation()
+		err = r.claim()
 	}
 	if err != nil {
 		return nil, err
 	}
 	r.evaluation.Status, r.evaluation.Finished = store.EvaluationRunning, time.Time{}
-	if err := os.MkdirAll(r.logFolder(), 0o700); err != nil {
-		return nil, fmt.Errorf("making the folder for the trials' logs: %w", err)
-	}
 	return done, r.engine.Store.SaveEvaluation(ctx, r.evaluation)
 }
 
@@ -72,6 +68,9 @@ func (r *Runner) resume(ctx context.Context) (map[slot]bool, error) {
 		return nil, errors.New("nothing to resume: no stored evaluation has these tasks, this agent and these options; repeat the first command exactly, or leave --resume out")
 	}
 	r.evaluation = all[same]
+	if err := r.claim(); err != nil {
+		return nil, err
+	}
 	done := map[slot]bool{}
 	for doc, err := range r.engine.Store.Documents(ctx, store.Filter{Evaluation: r.evaluation.ID}) {
 		if err != nil {

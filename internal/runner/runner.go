@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wirescore/wirescore/internal/engine"
@@ -30,6 +32,7 @@ type Runner struct {
 
 	engine     *engine.Engine
 	evaluation store.Evaluation
+	lock       *flock.Flock
 	// hookTurn is held by the one trial whose hooks own the outside world.
 	hookTurn         chan struct{}
 	active           registry
@@ -38,6 +41,7 @@ type Runner struct {
 	reporting     sync.Mutex
 	report        func(Result) error
 	spoiledInARow int
+	misses        []string
 }
 
 // Result is a trial as it finally stands.
@@ -58,6 +62,8 @@ type Outcome struct {
 	Strays int64
 	// Unpinned counts model calls that could not be changed.
 	Unpinned int64
+	// Misses explains, for each trial of a replay that left its recording, where it first did.
+	Misses []string
 }
 
 // job is one trial of one task by one variant.
@@ -69,9 +75,16 @@ func New(options Options) (*Runner, error) {
 		return nil, err
 	}
 	r := &Runner{options: options, hookTurn: make(chan struct{}, 1)}
+	if options.Replay != nil {
+		// What spoils a replay once would spoil it again.
+		r.options.Reruns, r.options.Extensions = 0, append([]Extension{r.replayTraffic}, options.Extensions...)
+	}
+	if !options.NoTraffic || options.Record != "" {
+		r.options.Extensions = append(slices.Clip(r.options.Extensions), r.keepTraffic)
+	}
 	var err error
 	r.plans, err = world.Prepare(options.Tasks.Tasks...)
-	problems := []error{err}
+	problems := []error{err, r.checkRecording()}
 	for _, t := range options.Tasks.Tasks {
 		problems = append(problems, checkRunnable(t))
 	}
@@ -88,31 +101,40 @@ func New(options Options) (*Runner, error) {
 // Planned is the number of trials in all.
 func (r *Runner) Planned() int { return len(r.agents) * len(r.plans) * r.options.Trials }
 
+// jobs go round by round, so that an interruption leaves every task and variant about equally tried.
+func (r *Runner) jobs(yield func(job) bool) {
+	for trial := 1; trial <= r.options.Trials; trial++ {
+		for task := range r.options.Tasks.Tasks {
+			for variant := range r.options.Variants {
+				if !yield(job{variant, task, trial}) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Run runs the trials and reports each once, one at a time, starting with those
 // that a resumed evaluation already had. When ctx ends it stops the agents and
 // returns without an error, leaving an evaluation that can be resumed.
 func (r *Runner) Run(ctx context.Context, on *engine.Engine, report func(Result) error) (Outcome, error) {
 	r.engine, r.report = on, report
 	r.learnSecrets()
+	defer r.release()
 	done, err := r.begin(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(r.options.Parallel)
-	// Round by round, so that an interruption leaves every task and variant about equally tried.
-	for trial := 1; trial <= r.options.Trials; trial++ {
-		for task := range r.plans {
-			for variant := range r.agents {
-				if j := (job{variant, task, trial}); !done[r.slotOf(j)] && running.Err() == nil {
-					group.Go(func() error { return r.settle(running, j) })
-				}
-			}
+	for j := range r.jobs {
+		if !done[r.slotOf(j)] && running.Err() == nil {
+			group.Go(func() error { return r.settle(running, j) })
 		}
 	}
 	err = group.Wait()
 	err = errors.Join(err, r.end(context.WithoutCancel(ctx), err == nil && ctx.Err() == nil))
-	return Outcome{r.evaluation, r.logFolder(), r.strays.Load(), r.unpinned.Load()}, err
+	return Outcome{r.evaluation, r.logFolder(), r.strays.Load(), r.unpinned.Load(), r.misses}, err
 }
 
 // settle runs a trial until the environment lets it count, or the reruns are used up.

@@ -23,6 +23,7 @@ import (
 	"github.com/wirescore/wirescore/internal/runner/agent"
 	"github.com/wirescore/wirescore/internal/runner/world"
 	"github.com/wirescore/wirescore/internal/settings"
+	"github.com/wirescore/wirescore/proxy/guard"
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/scoring/task"
@@ -53,6 +54,7 @@ type bench struct {
 	outcome Outcome
 	stored  []*scoring.Document
 	each    func(Result)
+	guard   guard.Config
 }
 
 func newBench(t *testing.T, tasks string) *bench {
@@ -73,7 +75,7 @@ func (b *bench) try(ctx context.Context) (results []Result, err error) {
 		return nil, err
 	}
 	config := must(settings.Load(b.data, ""))
-	config.Proxy.Upstream = "direct"
+	config.Proxy.Upstream, config.Guard = "direct", b.guard
 	eng, err := engine.Start(b.Context(), engine.Options{Tasks: b.Tasks, TapOptions: engine.TapOptions{Settings: config, Interceptors: []traffic.Interceptor{r}}})
 	require.NoError(b, err)
 	defer func() { assert.NoError(b, eng.Shutdown(time.Second)) }()
@@ -314,9 +316,9 @@ type through struct {
 
 func (t through) RoundTrip(req *http.Request) (*http.Response, error) { return t.f(req, t.next) }
 
-func TestExtensionsSitOnEitherSideOfTheMocks(t *testing.T) {
+func TestExtensionsSitBehindTheMocks(t *testing.T) {
 	b := newBench(t, lookUp)
-	var front, back atomic.Int64
+	var back atomic.Int64
 	countMCP := func(count *atomic.Int64) interceptorFunc {
 		return func(req *http.Request, next http.RoundTripper) (*http.Response, error) {
 			count.Add(map[bool]int64{true: 100, false: 1}[req.URL.String() == world.MCPURL])
@@ -324,13 +326,12 @@ func TestExtensionsSitOnEitherSideOfTheMocks(t *testing.T) {
 		}
 	}
 	b.Extensions = []Extension{func(attempt Attempt) (Attachment, error) {
-		assert.Equal(t, "shop", attempt.Definition.ID)
-		return Attachment{countMCP(&front), countMCP(&back), func(ending *step.Ending) error {
+		assert.Equal(t, "shop", attempt.Task)
+		return Attachment{Back: countMCP(&back), Finish: func(ending *step.Ending) error {
 			ending.Replay = true
 			return nil
 		}}, nil
 	}}
 	assert.True(t, b.run()[0].Replay)
 	assert.EqualValues(t, 2, back.Load(), "only the two model calls get past the mocks")
-	assert.Greater(t, front.Load(), int64(100))
 }

@@ -113,6 +113,9 @@ func proxied(address string) *http.Client {
 
 func agentMain(model string) {
 	a := &scriptedAgent{model: model, client: proxied(os.Getenv("HTTP_PROXY")), tools: func() mcp.Transport {
+		if os.Getenv("TOOLS") == "real" {
+			return &mcp.StreamableClientTransport{Endpoint: os.Getenv("REAL_MCP"), HTTPClient: proxied(os.Getenv("HTTP_PROXY"))}
+		}
 		if os.Getenv("TOOLS") == "stdio" {
 			server := exec.Command("wirescore-mock-mcp")
 			server.Env = []string{"PATH=" + os.Getenv("PATH")}

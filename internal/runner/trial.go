@@ -34,10 +34,11 @@ type trial struct {
 	agent  agent.Agent
 	labels step.Labels
 	// seed leaves the variant out, so that all variants meet the same faults and inputs.
-	seed   uint64
-	folder *folder
-	log    trialLog
-	ending step.Ending
+	seed        uint64
+	folder      *folder
+	log         trialLog
+	ending      step.Ending
+	attachments []Attachment
 }
 
 func (r Result) interrupted() bool { return r.Document == nil || r.Spoiled == interruption }
@@ -90,7 +91,7 @@ func (r *Runner) attempt(ctx context.Context, j job) (result Result, err error) 
 // betweenHooks always opens a run, so that even a failed setup is on record.
 func (t *trial) betweenHooks(ctx context.Context) (run *engine.Run, err error) {
 	setup, teardown := t.hooks()
-	t.ending.CloseReason = step.ClosedExit
+	t.ending.CloseReason, t.ending.Replay = step.ClosedExit, t.options.Replay != nil
 	t.spoil(t.runHooks(ctx, setup))
 	run = t.engine.OpenRun(t.labels)
 	if t.ending.Spoiled == "" {
@@ -100,6 +101,11 @@ func (t *trial) betweenHooks(ctx context.Context) (run *engine.Run, err error) {
 		t.ending.CloseReason, t.ending.Spoiled = step.ClosedInterrupted, interruption
 	}
 	t.spoil(t.runHooks(context.WithoutCancel(ctx), teardown))
+	for _, attachment := range t.attachments {
+		if attachment.Finish != nil {
+			err = errors.Join(err, attachment.Finish(&t.ending))
+		}
+	}
 	return run, err
 }
 
@@ -119,53 +125,47 @@ func (t *trial) play(ctx context.Context, run *engine.Run) error {
 	if err != nil {
 		return err
 	}
-	attachments, err := t.attach(run)
-	if err != nil {
+	if err := t.attach(run); err != nil {
 		return err
 	}
 	mocks, faults := t.plan.New(), world.NewFaults(t.task.Faults, t.seed)
 	network := world.NewNetwork(slices.Concat(t.options.AllowHosts, t.task.AllowHosts), min(t.timeout()/2, longestSilence))
-	leave := t.active.add(run.ID, t.layers(network, mocks, faults, attachments))
+	leave := t.active.add(run.ID, t.wire(network, mocks, faults))
 	t.converse(ctx, told, mocks)
 	leave()
 
 	t.ending.Files, t.ending.World, t.ending.UnfiredFaults = t.folder.written(), mocks.State(), faults.Unfired()
 	t.spoil(mocks.Mistake())
 	t.spoil(network.Outage())
-	for _, attachment := range attachments {
-		if attachment.Finish != nil {
-			err = errors.Join(err, attachment.Finish(&t.ending))
-		}
-	}
-	return err
+	return nil
 }
 
-func (t *trial) attach(run *engine.Run) ([]Attachment, error) {
-	attempt := Attempt{Run: run, Labels: t.labels, Definition: t.task, Stem: strings.TrimSuffix(t.logPath(run.TraceID, t.labels), ".log")}
-	attachments := make([]Attachment, len(t.options.Extensions))
-	for i, extend := range t.options.Extensions {
-		var err error
-		if attachments[i], err = extend(attempt); err != nil {
-			return nil, err
+func (t *trial) attach(run *engine.Run) error {
+	attempt := Attempt{Run: run, Labels: t.labels, Log: &t.log, Places: run.Places(), Stem: strings.TrimSuffix(t.logPath(run.TraceID, t.labels), ".log")}
+	attempt.Places["workdir"] = t.folder.work
+	for _, extend := range t.options.Extensions {
+		attachment, err := extend(attempt)
+		if err != nil {
+			return err
 		}
+		t.attachments = append(t.attachments, attachment)
 	}
-	return attachments, nil
+	return nil
 }
 
-// layers lists a trial's interceptors from the upstream to the agent.
-func (t *trial) layers(network, mocks, faults traffic.Interceptor, attachments []Attachment) []traffic.Interceptor {
-	layers := []traffic.Interceptor{network}
+// wire lists a trial's interceptors from the upstream to the agent.
+func (t *trial) wire(network, mocks, faults traffic.Interceptor) (w wiring) {
+	w.layers = append(w.layers, network)
 	if t.options.Pin {
-		layers = append(layers, world.Pin{Seed: t.options.Seed, Skipped: func() { t.unpinned.Add(1) }})
+		w.layers = append(w.layers, world.Pin{Seed: t.options.Seed, Skipped: func() { t.unpinned.Add(1) }})
 	}
-	for _, attachment := range attachments {
-		layers = append(layers, attachment.Back)
+	for _, attachment := range t.attachments {
+		if w.layers = append(w.layers, attachment.Back); attachment.Observer != nil {
+			w.observers = append(w.observers, attachment.Observer)
+		}
 	}
-	layers = append(layers, mocks, faults)
-	for _, attachment := range attachments {
-		layers = append(layers, attachment.Front)
-	}
-	return layers
+	w.layers = append(w.layers, mocks, faults)
+	return w
 }
 
 // converse goes back and forth between the user and the agent until one of them is done.

@@ -10,7 +10,9 @@ import (
 
 	"github.com/wirescore/wirescore/processor"
 	"github.com/wirescore/wirescore/proxy"
+	"github.com/wirescore/wirescore/proxy/guard"
 	"github.com/wirescore/wirescore/proxy/redact"
+	"github.com/wirescore/wirescore/proxy/replay"
 	"github.com/wirescore/wirescore/proxy/stitch"
 	"github.com/wirescore/wirescore/scoring/strictyaml"
 	"github.com/wirescore/wirescore/store"
@@ -30,6 +32,8 @@ type Settings struct {
 	Proxy     proxy.Config    `yaml:"proxy"`
 	Runs      stitch.Config   `yaml:"runs"`
 	Redact    redact.Config   `yaml:"redact"`
+	Guard     guard.Config    `yaml:"guard"`
+	Replay    replay.Config   `yaml:"replay"`
 	Retention store.Retention `yaml:"retention"`
 }
 
@@ -51,6 +55,9 @@ func Load(dataDir, file string) (*Settings, error) {
 		if *named != "" && !filepath.IsAbs(*named) {
 			*named = filepath.Join(filepath.Dir(path), *named)
 		}
+	}
+	if err := s.Guard.Validate(); err != nil {
+		return nil, fmt.Errorf("%s: guard: %w", path, err)
 	}
 	if err := s.Runs.Validate(); err != nil {
 		return nil, fmt.Errorf("%s: runs: %w", path, err)

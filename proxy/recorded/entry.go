@@ -83,7 +83,7 @@ func (e *entry) call() (*call, error) {
 		return nil, err
 	}
 	c := &call{status: e.Response.Status, header: e.Response.Headers.parse(), messages: e.Messages}
-	c.request = traffic.Request{Start: start, Method: strings.ToUpper(e.Request.Method), URL: address, Header: e.Request.Headers.parse()}
+	c.request = traffic.Request{Start: start, Method: strings.ToUpper(e.Request.Method), URL: address, Header: e.Request.Headers.parse(), Stdio: address.Scheme == "stdio"}
 	if c.body, err = e.Request.Body.parse(c.request.Header); err != nil {
 		return nil, fmt.Errorf("request.postData: %w", err)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/wirescore/wirescore/proxy/tape"
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/proxy/wire"
+	"github.com/wirescore/wirescore/step"
 )
 
 // maxMisses is how many misses are explained. The first is the one that matters.
@@ -189,7 +190,7 @@ func obstacle(x *tape.Exchange) string {
 // miss answers with a status that no SDK retries.
 func (p *Player) miss(req *http.Request, sent request, why func() string) *http.Response {
 	miss := Miss{sent.method + " " + sent.url, "see the first miss"}
-	if len(p.Misses()) < maxMisses {
+	if len(p.missed()) < maxMisses {
 		miss.Why = why()
 		p.mu.Lock()
 		p.misses = append(p.misses, miss)
@@ -230,8 +231,16 @@ func (p *Player) explain(sent []field, recordedTimes int) string {
 	}
 }
 
-// Misses gives the first requests that had no answer.
-func (p *Player) Misses() []Miss {
+// End marks the run as a replay, and as spoiled if it left the tape. It gives the first misses.
+func (p *Player) End(ending *step.Ending) []Miss {
+	misses := p.missed()
+	if ending.Replay = true; len(misses) > 0 && ending.Spoiled == "" {
+		ending.Spoiled = "the recording has no answer to " + misses[0].Request
+	}
+	return misses
+}
+
+func (p *Player) missed() []Miss {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.Clone(p.misses)

@@ -51,10 +51,13 @@ func eventsIn(body []byte) (events []span) {
 	} else if json.Valid(document) {
 		return nil
 	}
+	start := 0
 	for line := range bytes.Lines(body) {
 		if event := rawjson.Parse(bytes.TrimPrefix(line, []byte("data:"))); event.IsObject() && event[len(event)-1] == '}' {
-			events = append(events, spanOf(body, event))
+			at := spanOf(line, event)
+			events = append(events, span{start + at.start, start + at.end})
 		}
+		start += len(line)
 	}
 	return events
 }

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/wirescore/wirescore/proxy/alter"
+	"github.com/wirescore/wirescore/proxy/internal/private"
 	"github.com/wirescore/wirescore/step"
 )
 
@@ -137,10 +138,8 @@ func (t *Tape) RequestBody(x *Exchange) (body []byte) {
 	return body
 }
 
-// Write writes the tape in its file format.
-func (t *Tape) Write(w io.Writer) error {
-	buffered := bufio.NewWriter(w)
-	lines := json.NewEncoder(buffered)
+func (t *Tape) write(w io.Writer) error {
+	lines := json.NewEncoder(w)
 	err := lines.Encode(t.Head)
 	for i := 0; i < len(t.parts) && err == nil; i++ {
 		err = lines.Encode(line{Part: t.parts[i]})
@@ -148,10 +147,20 @@ func (t *Tape) Write(w io.Writer) error {
 	for i := 0; i < len(t.Exchanges) && err == nil; i++ {
 		err = lines.Encode(line{Exchange: t.Exchanges[i]})
 	}
-	if err != nil {
-		return err
+	return err
+}
+
+// WriteFile saves the tape, readable by its owner alone. A file that is there is replaced whole or not at all.
+func (t *Tape) WriteFile(path string) error {
+	var content bytes.Buffer
+	err := t.write(&content)
+	if err == nil {
+		err = private.Publish(path, content.Bytes(), 0o600)
 	}
-	return buffered.Flush()
+	if err != nil {
+		return fmt.Errorf("saving the traffic: %w", err)
+	}
+	return nil
 }
 
 // ReadFile reads a whole tape.

@@ -26,8 +26,6 @@ func WriteLauncher(dir, name string, argv ...string) (string, error) {
 	return path, os.WriteFile(path, []byte(script.String()+"\n"), 0o700)
 }
 
-func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
-
 func interruptGroup(pid int) error { return syscall.Kill(-pid, syscall.SIGTERM) }
 
 func killGroup(pid int) { _ = syscall.Kill(-pid, syscall.SIGKILL) }
