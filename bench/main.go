@@ -26,7 +26,7 @@ type options struct {
 	peers               []subject
 	rounds              int
 	scale               float64
-	soakTime            time.Duration
+	roundTime, soakTime time.Duration
 	binary, transcripts string
 	tools, caDir        string
 	upstreamPort        int
@@ -108,6 +108,7 @@ func parse(args []string) (o options, err error) {
 		return err
 	})
 	flags.IntVar(&o.rounds, "rounds", 5, "rounds to take the median of")
+	flags.DurationVar(&o.roundTime, "round-time", 2*time.Second, "a round starts no session after this, so a slow subject gets fewer")
 	flags.Float64Var(&o.scale, "scale", 1, "share of the usual load, for a quick try")
 	flags.DurationVar(&o.soakTime, "soak", 10*time.Minute, "length of the soak")
 	flags.Func("transcripts", "`file` of transcripts for the score part", absolute(&o.transcripts))
@@ -117,8 +118,8 @@ func parse(args []string) (o options, err error) {
 	if err := flags.Parse(args); err != nil {
 		return o, err
 	}
-	if flags.NArg() > 0 || o.rounds < 1 || o.scale <= 0 || o.scale > 1 || o.soakTime <= 0 {
-		return o, errors.New("give only flags, with -rounds and -soak above 0, and -scale above 0 and up to 1")
+	if flags.NArg() > 0 || o.rounds < 1 || o.scale <= 0 || o.scale > 1 || min(o.roundTime, o.soakTime) <= 0 {
+		return o, errors.New("give only flags, with counts and times above 0, and -scale above 0 and up to 1")
 	}
 	return o, nil
 }

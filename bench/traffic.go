@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// A round starts no session after roundTime, so that a slow subject gets fewer.
-	roundTime  = 2 * time.Second
 	roundLimit = 2 * time.Minute
 	// slowRounds is all that slow streams get, since a round of them takes long.
 	slowRounds = 3
@@ -85,7 +83,7 @@ func (r *rig) drive(ctx context.Context, w workload, p *player) error {
 		return group.Wait()
 	}
 	var seeds atomic.Uint64
-	end := time.Now().Add(roundTime)
+	end := time.Now().Add(r.roundTime)
 	for range w.clients {
 		group.Go(func() (err error) {
 			for seed := seeds.Add(1); err == nil && seed <= uint64(sessions) && time.Now().Before(end); seed = seeds.Add(1) {
