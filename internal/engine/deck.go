@@ -27,6 +27,10 @@ type Deck struct {
 
 // Recording checks at once that the file can be written, but leaves it as it is until Stop.
 func Recording(file string) (*Deck, error) {
+	// The tape is moved into place, which would replace a device or a link.
+	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("cannot record to %s: name an ordinary file, such as run%s", file, tape.Extension)
+	}
 	probe, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)

@@ -111,12 +111,16 @@ func credentialParameter(u *url.URL, name, v string) bool {
 	case "key", "sig", "signature", "sessionid", "appid":
 		c = likely
 		// Elsewhere than in Google's APIs, a "key" may well be a record's.
-		if name == "key" && (strings.Contains(u.Path, ":") || strings.HasSuffix(u.Hostname(), ".googleapis.com")) {
+		if name == "key" && isGoogleAPI(u) {
 			c = key
 		}
 	}
 	_, ok := c.secretIn(v)
 	return ok
+}
+
+func isGoogleAPI(u *url.URL) bool {
+	return strings.Contains(u.Path, ":") || strings.HasSuffix(u.Hostname(), ".googleapis.com")
 }
 
 func (r *Redactor) learnHeader(name, v string) {

@@ -14,18 +14,24 @@ import (
 // out, so that two requests can be told apart. Credentials get no digest, since
 // it is not keyed.
 func (r *Redactor) QueryDigests(u *url.URL) map[string]string {
-	// A credential is known by its name alone here: a replay is given a dummy.
-	const likeAKey = "q7Zx4Lm9Tb2Vw8Rk5Nc3Hd6Jf1Gs0PyU"
 	digests := map[string]string{}
 	for name, values := range u.Query() {
-		signing := strings.HasPrefix(strings.ToLower(name), "x-amz-") || strings.EqualFold(name, "session_id")
-		if signing || slices.Contains(allowedQuery, name) || slices.Contains(r.query, name) || credentialParameter(u, name, likeAKey) {
+		if slices.Contains(allowedQuery, name) || slices.Contains(r.query, name) || standsForCredential(u, name, values[0]) {
 			continue
 		}
 		sum := sha256.Sum256([]byte(Untag(r.String(strings.Join(values, "\n")))))
 		digests[Untag(r.String(name))] = hex.EncodeToString(sum[:6])
 	}
 	return digests
+}
+
+// standsForCredential goes by the name where it can, since a replay is given a dummy.
+func standsForCredential(u *url.URL, name, value string) bool {
+	const generated = "q7Zx4Lm9Tb2Vw8Rk5Nc3Hd6Jf1Gs0PyU"
+	if name == "key" && !isGoogleAPI(u) {
+		return credentialParameter(u, name, value)
+	}
+	return strings.HasPrefix(strings.ToLower(name), "x-amz-") || strings.EqualFold(name, "session_id") || credentialParameter(u, name, generated)
 }
 
 var taggedMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(regexp.QuoteMeta(markerPrefix) + `[a-z]{8}\]`) })
