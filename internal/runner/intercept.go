@@ -24,6 +24,8 @@ type Attempt struct {
 	Places map[string]string
 	// Stem is a path without an extension, beside the log, for files that belong to the attempt.
 	Stem string
+
+	trial *trial
 }
 
 // Attachment is what an extension adds to one attempt. Any part may be nil. A request passes

@@ -86,7 +86,7 @@ func New(options Options) (*Runner, error) {
 	r.plans, err = world.Prepare(options.Tasks.Tasks...)
 	problems := []error{err, r.checkRecording()}
 	for _, t := range options.Tasks.Tasks {
-		problems = append(problems, checkRunnable(t))
+		problems = append(problems, checkRunnable(t, options.Replay != nil))
 	}
 	for _, variant := range options.Variants {
 		under, err := agent.New(variant.Agent)

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,7 +20,9 @@ import (
 func (r *Runner) keepTraffic(a Attempt) (Attachment, error) {
 	recorder := tape.NewRecorder(r.engine.Redactor)
 	return Attachment{Observer: recorder, Back: recorder, Finish: func(ending *step.Ending) (err error) {
-		recorded := recorder.Finish(tape.Head{Run: a.Run.TraceID, Labels: a.Labels, Spoiled: ending.Spoiled != "", Places: a.Places})
+		recorded := recorder.Finish(tape.Head{
+			Run: a.Run.TraceID, Labels: a.Labels, Spoiled: ending.Spoiled != "", Places: a.Places, User: a.trial.improvised,
+		})
 		if !r.options.NoTraffic {
 			err = recorded.WriteFile(a.Stem + tape.Extension)
 		}
@@ -90,6 +91,7 @@ func (r *Runner) replayTraffic(a Attempt) (Attachment, error) {
 	if err != nil {
 		return Attachment{}, err
 	}
+	a.trial.understudy = &recital{recorded.User}
 	player := replay.NewPlayer(recorded, replay.Options{Redactor: r.engine.Redactor, Masks: r.options.Replay.masks, Places: a.Places})
 	return Attachment{Back: player, Finish: func(ending *step.Ending) error {
 		misses := player.End(ending)
@@ -99,7 +101,7 @@ func (r *Runner) replayTraffic(a Attempt) (Attachment, error) {
 		if len(misses) > 0 {
 			r.reporting.Lock()
 			defer r.reporting.Unlock()
-			r.misses = append(r.misses, fmt.Sprintf("%s #%d: %s", cmp.Or(strings.TrimSpace(a.Task+" "+a.Variant), "trial"), *a.Trial, misses[0]))
+			r.misses = append(r.misses, fmt.Sprintf("%s #%d: %s", strings.TrimSpace(a.Task+" "+a.Variant), *a.Trial, misses[0]))
 		}
 		return nil
 	}}, nil

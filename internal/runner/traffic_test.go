@@ -162,3 +162,18 @@ func TestAnEvaluationThatIsRunningCannotBeResumed(t *testing.T) {
 	require.ErrorContains(t, refused, "is running in another process")
 	second.run()
 }
+
+func TestAReplayNeedsNoModelToPlayTheUser(t *testing.T) {
+	persona := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"choices":[{"message":{"role":"assistant","content":"say Goodbye. [DONE]"}}]}`)
+	}))
+	t.Setenv("WIRESCORE_USER_URL", persona.URL)
+	t.Setenv("WIRESCORE_USER_MODEL", "m")
+	b := newBench(t, "task_id: talk\ninput: say Who is it?\nuser: {persona: A customer.}")
+	require.Equal(t, "Goodbye.", b.run()[0].Output)
+
+	persona.Close()
+	t.Setenv("WIRESCORE_USER_URL", "")
+	b.Replay = must(OpenRecording(b.outcome.Logs, nil))
+	assert.Equal(t, "Goodbye.", b.run()[0].Output)
+}

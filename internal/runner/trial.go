@@ -39,16 +39,19 @@ type trial struct {
 	log         trialLog
 	ending      step.Ending
 	attachments []Attachment
+	// improvised is what a persona said, and understudy what plays it in a replay.
+	improvised []string
+	understudy actor
 }
 
 func (r Result) interrupted() bool { return r.Document == nil || r.Spoiled == interruption }
 
 // checkRunnable finds what a task that can be scored may still lack for being run.
-func checkRunnable(t *task.Task) error {
+func checkRunnable(t *task.Task, replay bool) error {
 	if strings.TrimSpace(t.Input) == "" {
 		return t.Problem(task.At("task_id"), "add input, or leave the task out with --skip", "the task has no input to give the agent")
 	}
-	if _, err := newUser(t.User, t.Input, nil); err != nil {
+	if _, err := newUser(t.User, t.Input, nil, nil); err != nil && !replay {
 		return t.Problem(task.At("user", "persona"), "", "%v", err)
 	}
 	return nil
@@ -141,7 +144,7 @@ func (t *trial) play(ctx context.Context, run *engine.Run) error {
 }
 
 func (t *trial) attach(run *engine.Run) error {
-	attempt := Attempt{Run: run, Labels: t.labels, Log: &t.log, Places: run.Places(), Stem: strings.TrimSuffix(t.logPath(run.TraceID, t.labels), ".log")}
+	attempt := Attempt{trial: t, Run: run, Labels: t.labels, Log: &t.log, Places: run.Places(), Stem: strings.TrimSuffix(t.logPath(run.TraceID, t.labels), ".log")}
 	attempt.Places["workdir"] = t.folder.work
 	for _, extend := range t.options.Extensions {
 		attachment, err := extend(attempt)
@@ -174,13 +177,14 @@ func (t *trial) converse(ctx context.Context, told agent.Trial, mocks *world.Wor
 	defer cancel()
 	var said string
 	said, t.ending.InputVariant = inputOf(t.task, t.options.InputVariants, *t.labels.Trial, rand.New(rand.NewPCG(t.seed, 0)))
-	person, err := newUser(t.task.User, said, mocks.Called)
+	person, err := newUser(t.task.User, said, mocks.Called, t.understudy)
 	t.spoil(err)
 	conversation := t.agent.Begin(ctx, told)
 	for err == nil && said != "" {
 		t.log.notef("user: %s", strings.TrimSpace(said))
 		if t.ending.Output, err = conversation.Say(said); err == nil {
 			said, err = person.reply(ctx, t.ending.Output)
+			t.improvised = person.improvised
 			t.spoil(err)
 		} else if errors.Is(err, agent.ErrUnavailable) && ctx.Err() == nil {
 			t.spoil(fmt.Errorf("the agent: %w", err))

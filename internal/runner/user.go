@@ -42,15 +42,33 @@ type user struct {
 	unused []task.Reply
 	called func(tool string) bool
 	// model plays the persona. It is nil without one.
-	model *agent.ChatModel
+	model actor
+	// improvised is what the model has said.
+	improvised []string
 	// history is the conversation from the user's side, in which the agent has the role "user".
 	history []agent.Message
 	turns   int
 }
 
-func newUser(script task.User, input string, called func(string) bool) (*user, error) {
-	u := &user{script: script, unused: slices.Clone(script.Replies), called: called, turns: 1}
-	if script.Persona == "" {
+// actor gives a persona's next message.
+type actor interface {
+	Complete(ctx context.Context, history []agent.Message) (string, error)
+}
+
+// recital says again what a persona once said, and then nothing.
+type recital struct{ lines []string }
+
+func (r *recital) Complete(context.Context, []agent.Message) (line string, _ error) {
+	if len(r.lines) > 0 {
+		line, r.lines = r.lines[0], r.lines[1:]
+	}
+	return line, nil
+}
+
+// newUser asks for a model only if there is a persona and no understudy to play it.
+func newUser(script task.User, input string, called func(string) bool, understudy actor) (*user, error) {
+	u := &user{script: script, unused: slices.Clone(script.Replies), called: called, turns: 1, model: understudy}
+	if script.Persona == "" || understudy != nil {
 		return u, nil
 	}
 	spec, err := userModel()
@@ -99,7 +117,9 @@ func (u *user) improvise(ctx context.Context) (string, error) {
 	if closing {
 		u.model = nil
 	}
-	return strings.TrimSpace(said), nil
+	said = strings.TrimSpace(said)
+	u.improvised = append(u.improvised, said)
+	return said, nil
 }
 
 func (u *user) applies(r task.Reply, answer string) bool {

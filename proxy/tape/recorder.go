@@ -199,6 +199,10 @@ func (r *Recorder) Finish(head Head) *Tape {
 		r.redactor.Learn(x.RequestHeader, x.seen.URL)
 		r.redactor.Learn(x.Header, nil)
 	}
+	t.User = nil
+	for _, said := range head.User {
+		t.User = append(t.User, r.redactor.String(said))
+	}
 	for _, part := range r.table.parts {
 		t.parts = append(t.parts, redactPart(r.redactor, part))
 	}

@@ -46,6 +46,8 @@ type Head struct {
 	Spoiled bool `json:"spoiled,omitempty"`
 	// Places are values that differ from run to run by wirescore's own doing, such as the working folder.
 	Places map[string]string `json:"places,omitempty"`
+	// User is what a user who was played by a model said.
+	User []string `json:"user,omitempty"`
 	// Dropped counts the exchanges that came after the tape was full.
 	Dropped int `json:"dropped,omitempty"`
 }
