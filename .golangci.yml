@@ -50,6 +50,7 @@ linters:
           allow:
             - github.com/wirescore/wirescore/step
             - github.com/wirescore/wirescore/proxy
+            - github.com/wirescore/wirescore/internal/jsonl
           deny:
             - {pkg: github.com/wirescore/wirescore, desc: only spans pass from the proxy to the rest}
             - {pkg: go.opentelemetry.io/collector, desc: the proxy runs without a Collector}
@@ -60,6 +61,7 @@ linters:
             - github.com/wirescore/wirescore/step
             - github.com/wirescore/wirescore/scoring
             - github.com/wirescore/wirescore/processor
+            - github.com/wirescore/wirescore/internal/jsonl
           deny:
             - {pkg: github.com/wirescore/wirescore, desc: the processor imports only step and scoring}
         store:

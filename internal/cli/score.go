@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -86,5 +87,8 @@ func scoreFile(cmd *cobra.Command, recorded *engine.Recorded, name string) error
 		return err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a folder; name the files in it, as in: wirescore score %s", name, filepath.Join(name, "*.jsonl"))
+	}
 	return recorded.Score(cmd.Context(), name, file)
 }

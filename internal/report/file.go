@@ -1,8 +1,6 @@
 package report
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,16 +9,12 @@ import (
 	"os"
 	"strconv"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/wirescore/wirescore/internal/jsonl"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/step"
 )
 
-const longestLine = 1 << 30
-
-// ReadFile yields the run documents of a JSON Lines file, or of standard input
+// ReadFile yields the run documents of a JSON or JSON Lines file, or of standard input
 // for "-". It stops at a bad line, since figures from part of a file would mislead.
 func ReadFile(path string) iter.Seq2[*scoring.Document, error] {
 	return func(yield func(*scoring.Document, error) bool) {
@@ -39,25 +33,21 @@ func ReadFile(path string) iter.Seq2[*scoring.Document, error] {
 }
 
 func read(r io.Reader, name string, yield func(*scoring.Document, error) bool) {
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(make([]byte, 1<<16), longestLine)
-	number := 1
-	for ; lines.Scan(); number++ {
-		line := bytes.TrimSpace(lines.Bytes())
-		if len(line) == 0 {
-			continue
-		}
-		doc, err := decode(line, number)
+	for value, err := range jsonl.Read(r) {
 		if err != nil {
-			yield(nil, fmt.Errorf("%s:%d: %w", name, number, err))
+			yield(nil, fmt.Errorf("%s:%d: not a run document: %w", name, value.Line, err))
 			return
 		}
-		if !yield(doc, nil) {
-			return
+		for item := range value.Items() {
+			doc, err := decode(item.JSON, item.Line)
+			if err != nil {
+				yield(nil, fmt.Errorf("%s:%d: %w", name, item.Line, err))
+				return
+			}
+			if !yield(doc, nil) {
+				return
+			}
 		}
-	}
-	if err := lines.Err(); err != nil {
-		yield(nil, fmt.Errorf("%s:%d: %w", name, number, err))
 	}
 }
 

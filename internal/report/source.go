@@ -42,7 +42,9 @@ func Parse(ctx context.Context, text string, open func() (*store.Store, error)) 
 		return Source{}, err
 	}
 	source, err := Stored(ctx, db, text)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) && name == store.Last {
+		err = errors.New("no evaluation is stored; make one with 'wirescore eval', or name a file of run documents, live or all")
+	} else if errors.Is(err, store.ErrNotFound) {
 		err = fmt.Errorf("%q is no file and no stored evaluation; name a file of run documents, an evaluation, last, live or all", name)
 	}
 	return source, err

@@ -34,7 +34,7 @@ func loadFile(t *testing.T, content, filter string) (*Report, error) {
 func TestMinimalFilesAsPeopleSaveThem(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(minimal)
 	require.NoError(t, err)
-	for _, content := range []string{minimal, "\uFEFF" + strings.ReplaceAll(minimal, "\n", "\r\n"), utf16, strings.TrimSpace(minimal)} {
+	for _, content := range []string{minimal, "\uFEFF" + strings.ReplaceAll(minimal, "\n", "\r\n"), utf16, strings.TrimSpace(minimal), strings.ReplaceAll(minimal, `,"`, ",\n  \"")} {
 		r, err := loadFile(t, content, "")
 		require.NoError(t, err)
 		assert.Equal(t, []float64{0.5, 0}, r.PassPowK)
@@ -50,7 +50,7 @@ func TestMinimalFilesAsPeopleSaveThem(t *testing.T) {
 func TestABadLineIsNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		`{"id":`:                            ":5: not a run document",
-		`[]`:                                ":5: not a run document",
+		`[7]`:                               ":5: not a run document",
 		`{"messages":[]}`:                   ":5: the run has no scorecard",
 		`{"scorecard":{"succeeded":"yes"}}`: ":5: scorecard.succeeded cannot be a JSON string",
 		`{"scorecard":{"total":-1}}`:        ":5: the scorecard has a score of -1",

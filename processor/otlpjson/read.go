@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,12 +15,9 @@ import (
 
 	"github.com/tidwall/gjson"
 	"go.opentelemetry.io/collector/pdata/ptrace"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-)
 
-// MaxBytes is the size of the largest export that is read.
-const MaxBytes = 1 << 30
+	"github.com/wirescore/wirescore/internal/jsonl"
+)
 
 // Error is a part of the input that could not be read.
 type Error struct {
@@ -44,55 +40,27 @@ func Detect(head []byte) bool { return exportStart().Match(head) }
 // After an [*Error] it goes on with the next request.
 func Read(r io.Reader) iter.Seq2[ptrace.Traces, error] {
 	return func(yield func(ptrace.Traces, error) bool) {
-		data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
-		if err == nil && len(data) > MaxBytes {
-			err = fmt.Errorf("the export is larger than %d MiB; split it into several files", MaxBytes>>20)
-		}
-		if err != nil {
-			yield(ptrace.NewTraces(), err)
-			return
-		}
-		for line := 1; ; {
-			rest := bytes.TrimLeft(data, " \t\r\n")
-			if len(rest) == 0 {
+		for value, err := range jsonl.Read(r) {
+			if err == nil && !readRequests(value, yield) || err != nil && !yield(ptrace.NewTraces(), &Error{value.Line, err}) {
 				return
 			}
-			line += lines(data[:len(data)-len(rest)])
-			size, ok := readValue(rest, line, yield)
-			if !ok {
-				return
-			}
-			line += lines(rest[:size])
-			data = rest[size:]
 		}
 	}
 }
 
-func lines(data []byte) int { return bytes.Count(data, []byte{'\n'}) }
-
-// readValue yields the requests in the JSON value that starts data, and says how much it used.
-func readValue(data []byte, line int, yield func(ptrace.Traces, error) bool) (size int, more bool) {
-	var raw json.RawMessage
-	if err := json.NewDecoder(bytes.NewReader(data)).Decode(&raw); err != nil {
-		size = len(data)
-		if next := bytes.Index(data, []byte("\n{")); next >= 0 && data[0] != '[' {
-			size = next + 1
-		}
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line += lines(bytes.TrimSpace(data[:min(int(syntax.Offset), size)]))
-		}
-		return size, yield(ptrace.NewTraces(), &Error{line, fmt.Errorf("not valid JSON: %w", err)})
-	}
-	for _, request := range gjson.ParseBytes(raw).Array() {
+func readRequests(value jsonl.Value, yield func(ptrace.Traces, error) bool) (more bool) {
+	for item := range value.Items() {
+		request := gjson.ParseBytes(item.JSON)
 		traces, err := decode(request)
 		if err != nil {
-			err = &Error{line + lines(raw[:min(faultIndex(request), len(raw))]), err}
+			before := item.JSON[:min(faultIndex(request), len(item.JSON))]
+			err = &Error{item.Line + bytes.Count(before, []byte{'\n'}), err}
 		}
 		if !yield(traces, err) {
-			return 0, false
+			return false
 		}
 	}
-	return len(raw), true
+	return true
 }
 
 // faultIndex is where the first span that cannot be decoded starts, or else the request.

@@ -142,7 +142,7 @@ func (c *content) parse(header http.Header) ([]byte, error) {
 		return []byte(c.Text), nil
 	}
 	body, err := base64.StdEncoding.DecodeString(c.Text)
-	if plain, err := wire.Decompress(encoding, body, longestLine); err == nil {
+	if plain, err := wire.Decompress(encoding, body, largestBody); err == nil {
 		body = plain
 	}
 	return body, err

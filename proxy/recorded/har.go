@@ -6,9 +6,15 @@ import (
 	"fmt"
 	"io"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/wirescore/wirescore/proxy/stitch"
 	"github.com/wirescore/wirescore/step"
 )
+
+// largestBody bounds what one entry may decompress to.
+const largestBody = 256 << 20
 
 // ReadHAR replays an HTTP archive at its recorded times, and closes the runs
 // that are open at its end. The tracer must have been made with Recorded set.
@@ -16,7 +22,7 @@ import (
 func ReadHAR(r io.Reader, name string, tracer *stitch.Tracer) error {
 	bad := problems{file: name}
 	replay := timeline{tracer: tracer}
-	decoder := json.NewDecoder(asText(r))
+	decoder := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	if err := seekEntries(decoder); err != nil {
 		return fmt.Errorf(`%s: not a HAR file, which holds {"log": {"entries": […]}}: %w`, name, err)
 	}

@@ -3,7 +3,6 @@
 package recorded
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -12,23 +11,14 @@ import (
 	"net/url"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/wirescore/wirescore/internal/jsonl"
 	"github.com/wirescore/wirescore/proxy/internal/rawjson"
 	"github.com/wirescore/wirescore/proxy/stitch"
 	"github.com/wirescore/wirescore/proxy/wire"
 )
 
-const (
-	longestLine = 256 << 20
-	// mostProblems keeps a file of the wrong kind from filling the screen.
-	mostProblems = 20
-)
-
-func asText(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
+// mostProblems keeps a file of the wrong kind from filling the screen.
+const mostProblems = 20
 
 // problems gathers what is wrong with the parts of a file.
 type problems struct {
@@ -50,36 +40,42 @@ func (p *problems) err() error {
 	return errors.Join(p.found...)
 }
 
-// ReadTranscripts emits a run for each line of JSON Lines. A bad line is
-// skipped, and named in the error, which comes after all the others were read.
+// ReadTranscripts emits a run for each transcript in a file of JSON or JSON Lines. A bad
+// one is skipped, and named in the error, which comes after all the others were read.
 func ReadTranscripts(r io.Reader, name string, tracer *stitch.Tracer) error {
 	bad := problems{file: name}
-	lines := bufio.NewScanner(asText(r))
-	lines.Buffer(make([]byte, 256<<10), longestLine)
-	number := 1
-	for ; lines.Scan(); number++ {
-		line := bytes.TrimSpace(lines.Bytes())
-		if len(line) == 0 {
+	for value, err := range jsonl.Read(r) {
+		if err != nil {
+			bad.add("line", value.Line, err)
 			continue
 		}
-		if transcript, err := parseTranscript(line); err != nil {
-			bad.add("line", number, err)
-		} else {
-			tracer.Transcribe(transcript)
+		if listsMessages(value.JSON) {
+			value.JSON = fmt.Appendf(nil, `{"messages":%s}`, value.JSON)
 		}
-	}
-	if err := lines.Err(); err != nil {
-		bad.add("line", number, err)
+		for item := range value.Items() {
+			if transcript, err := parseTranscript(item.JSON); err != nil {
+				bad.add("line", item.Line, err)
+			} else {
+				tracer.Transcribe(transcript)
+			}
+		}
 	}
 	return bad.err()
 }
 
-const transcriptShape = `write one run a line, as {"messages": [{"role": "user", "content": "…"}, …]}`
+// listsMessages tells one conversation's bare list from a list of transcripts.
+func listsMessages(value rawjson.Value) bool {
+	if value.IsArray() {
+		for first := range value.Items() {
+			return first.Get("role").Exists() && !first.Get("messages").Exists()
+		}
+	}
+	return false
+}
+
+const transcriptShape = `write each run as {"messages": [{"role": "user", "content": "…"}, …]}`
 
 func parseTranscript(line []byte) (*stitch.Transcript, error) {
-	if err := checkJSON(line); err != nil {
-		return nil, fmt.Errorf("%w; %s", err, transcriptShape)
-	}
 	t := &stitch.Transcript{Endpoint: wire.OpenAIChat()}
 	var messages rawjson.Value
 	for name, value := range rawjson.Value(line).Fields() {
@@ -101,6 +97,9 @@ func parseTranscript(line []byte) (*stitch.Transcript, error) {
 		}
 	}
 	if !messages.IsArray() {
+		if rawjson.Value(line).Get("scorecard").Exists() {
+			return nil, errors.New("this run is scored already; read it with 'wirescore report', or score it again with 'wirescore rescore --file'")
+		}
 		return nil, errors.New(`there is no list of "messages"; ` + transcriptShape)
 	}
 	for message := range messages.Items() {
