@@ -179,6 +179,14 @@ func TestCaps(t *testing.T) {
 			assert.Equal(t, before+1, health.RunEvicted.Count())
 		})
 	}
+	t.Run("a huge run keeps its root", func(t *testing.T) {
+		huge := flakyRun("huge")
+		huge.Steps[1].Result, huge.Steps[3].Result = strings.Repeat("x", 600<<10), strings.Repeat("y", 600<<10)
+		r := start(t, processor.Hooks{}, func(c *processor.Config) { c.Limits.MaxMiB = 1 })
+		r.send(spansOf(huge, 0, 1, 2, 3, 4, 5))
+		assert.Equal(t, "huge", r.only().ID)
+		assert.True(t, r.only().Partial)
+	})
 	t.Run("steps", func(t *testing.T) {
 		r := start(t, processor.Hooks{}, func(c *processor.Config) { c.Limits.MaxSteps = 3 })
 		r.send(spansOf(flakyRun("a")))

@@ -125,7 +125,8 @@ func (a *Assembler) addOwn(span ownSpan, origin *spans.Origin, now time.Time) {
 		return
 	case !isStep:
 		p.setRoot(span, origin)
-	case len(p.steps) < a.limits.MaxSteps:
+	// A huge run stops short of being evicted, so that its root span can still say whose it is.
+	case len(p.steps) < a.limits.MaxSteps && p.bytes>>19 < a.limits.MaxMiB:
 		p.addStep(span)
 	default:
 		p.overflow++

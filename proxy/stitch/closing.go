@@ -53,6 +53,25 @@ func (t *Tracer) closeIfOverdue(r *run, now time.Time) bool {
 	return r.closed
 }
 
+// heldStepsFactor times MaxSteps bounds a run that cannot go on in a new one.
+const heldStepsFactor = 20
+
+// full reports whether the named run is one that only its owner may close, and has reached its limit.
+func (t *Tracer) full(name string) bool {
+	t.lock()
+	defer t.unlock()
+	r := t.named[name]
+	if r == nil || !r.held || r.steps/heldStepsFactor < t.opts.MaxSteps && r.weight < t.opts.MaxBytes {
+		return false
+	}
+	if !r.overflowed {
+		t.opts.Logger.Warn("the run is too long, so the rest is relayed but not recorded; raise runs.max_steps or runs.max_bytes in the settings", "steps", r.steps)
+	}
+	r.overflowed, r.doc.Partial = true, true
+	t.counts.dropped.Add(1)
+	return true
+}
+
 // expectant reports whether the run waits for a reply or for a tool's result.
 func (r *run) expectant() bool {
 	return len(r.flights) > 0 || slices.ContainsFunc(r.waiting, func(th *thread) bool {

@@ -116,6 +116,25 @@ func TestAnOpenedRunEndsOnlyWhenTold(t *testing.T) {
 	})
 }
 
+func TestAnOpenedRunStopsGrowingAtItsLimit(t *testing.T) {
+	for _, config := range []stitch.Config{{MaxSteps: 1}, {MaxBytes: 10_000}} {
+		r := newRig(t, config)
+		r.Open("child", step.Labels{Task: "order"})
+		r.identity.Run = "child"
+		for i := range 100 {
+			r.chat(user(fmt.Sprint(i)), says("Done"))
+		}
+		r.Close("child", step.Ending{ExitCode: new(7)})
+
+		dropped, runs := r.Stats().Dropped, r.runs()
+		require.Len(t, runs, 1)
+		assert.GreaterOrEqual(t, dropped, int64(80))
+		assert.Len(t, runs[0].Steps, 100-int(dropped))
+		assert.True(t, runs[0].Partial)
+		assert.Equal(t, 7, *runs[0].ExitCode)
+	}
+}
+
 func TestShutdownDoesNotBlameTheAgent(t *testing.T) {
 	r := newRig(t, stitch.Config{})
 	r.chat(user("a"), says("Done"))

@@ -54,7 +54,9 @@ func (t *Tracer) Begin(req *traffic.Request) traffic.Exchange {
 	}
 	t.guarded(func() {
 		t.opts.Redactor.Learn(req.Header, req.URL)
-		if x.endpoint, x.isModel = wire.Recognise(req.Method, req.URL); !x.isModel {
+		if req.Identity.Run != "" && t.full(req.Identity.Run) {
+			x.watcher = unconcerned{}
+		} else if x.endpoint, x.isModel = wire.Recognise(req.Method, req.URL); !x.isModel {
 			x.route = t.routeFor(req)
 		}
 	})

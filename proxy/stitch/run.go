@@ -31,6 +31,8 @@ type run struct {
 	name string
 	// held means that only Close or Shutdown ends the run.
 	held bool
+	// overflowed means that a held run has reached its limit, and takes no more calls.
+	overflowed bool
 	// offWire means that the run comes from a transcript, so no traffic can join it.
 	offWire bool
 	closed  bool

@@ -163,7 +163,7 @@ type Stats struct {
 	OpenRuns int
 	// OpenBytes estimates the memory of the runs that close by themselves.
 	OpenBytes int
-	// Dropped counts plain requests beyond a run's limit, and replies that came after their run's close.
+	// Dropped counts requests beyond a run's limit, and replies that came after their run's close.
 	Dropped                int64
 	Truncated, Undecodable int64
 	// ClosedEarly counts the runs that were cut off by memory pressure, a limit or a shutdown.
