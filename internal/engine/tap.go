@@ -72,6 +72,8 @@ func NewTap(options TapOptions) (tap *Tap, err error) {
 	if tap.Redactor, err = redact.New(redaction); err != nil {
 		return nil, err
 	}
+	// The token is in the agent's environment, and the proxy takes it off a request before anything sees it.
+	tap.Redactor.LearnProcess(nil, []string{"--api-key", options.Token})
 	if tap.listener, err = net.Listen("tcp", options.Address); err != nil {
 		return nil, fmt.Errorf("the proxy cannot listen: %w; choose another address with --proxy", err)
 	}

@@ -14,6 +14,7 @@ var (
 		"alt", "$alt", "api-version", "beta", "format", "lang", "limit", "offset", "order", "page", "page_size",
 		"per_page", "sort", "stream", "v", "version",
 	}
+	accountHeaders = []string{"OpenAI-Organization", "OpenAI-Project", "Anthropic-Organization-Id", "X-Goog-User-Project", "Chatgpt-Account-Id"}
 	allowedHeaders = []string{
 		"Accept", "Anthropic-Beta", "Anthropic-Version", "Content-Encoding", "Content-Length", "Content-Type",
 		"Mcp-Method", "Mcp-Name", "Mcp-Protocol-Version", "Openai-Beta", "Request-Id", "Retry-After", "Retry-After-Ms",
@@ -24,23 +25,26 @@ var (
 
 // accountInPath has one group for each place where a cloud's paths name an account.
 var accountInPath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)/projects/([^/]+)/locations/|arn:aws[a-z-]*:[^:/]*:[^:/]*:(\d{12}):` +
+	return regexp.MustCompile(`(?i)\bprojects/([^/]+)/locations/|arn:aws[a-z-]*:[^:/]*:[^:/]*:(\d{12}):` +
 		`|/subscriptions/([0-9a-f-]{36})/resourceGroups|/accounts/((?:AC)?[0-9a-f]{32})\b|^/v1/([0-9a-f]{32})/`)
 })
 
-// URL returns u as it may be recorded: without user, fragment, account ids and
-// secrets, and with only the allowed query parameters.
-func (r *Redactor) URL(u *url.URL) string {
-	var accounts []span
-	for _, match := range accountInPath().FindAllStringSubmatchIndex(u.Path, -1) {
+func accountsIn(text string) (accounts []span) {
+	for _, match := range accountInPath().FindAllStringSubmatchIndex(text, -1) {
 		for i := 2; i < len(match); i += 2 {
 			if match[i] >= 0 {
 				accounts = append(accounts, span{match[i], match[i+1]})
 			}
 		}
 	}
+	return accounts
+}
+
+// URL returns u as it may be recorded: without user, fragment, account ids and
+// secrets, and with only the allowed query parameters.
+func (r *Redactor) URL(u *url.URL) string {
 	// The host stays in front, since some paths are secrets only on their host.
-	address := u.Host + r.replace(u.Path, accounts)
+	address := u.Host + r.replace(u.Path, accountsIn(u.Path))
 	address = urlEscaper().Replace(strings.ToValidUTF8(r.replace(address, r.find(address)), "\ufffd"))
 	if u.Scheme != "" {
 		address = u.Scheme + "://" + address
@@ -108,7 +112,7 @@ func (r *Redactor) Learn(header http.Header, u *url.URL) {
 func credentialParameter(u *url.URL, name, v string) bool {
 	c := classify(name)
 	switch strings.ToLower(name) {
-	case "key", "sig", "signature", "sessionid", "appid":
+	case "key", "sig", "signature", "sessionid", "session_id", "appid":
 		c = likely
 		// Elsewhere than in Google's APIs, a "key" may well be a record's.
 		if name == "key" && isGoogleAPI(u) {
@@ -137,6 +141,11 @@ func (r *Redactor) learnHeader(name, v string) {
 			if _, secret, ok := strings.Cut(protocol, "api-key."); ok {
 				r.learn(secret)
 			}
+		}
+	case slices.ContainsFunc(accountHeaders, func(header string) bool { return strings.EqualFold(name, header) }):
+		// Errors quote them. A project's name that is an ordinary word has to stay.
+		if _, ok := likely.secretIn(v); ok {
+			r.learn(v)
 		}
 	case credentialHeader(name):
 		r.learnAuthorization(name, v)

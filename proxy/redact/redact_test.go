@@ -147,6 +147,17 @@ func TestLearnedCredentials(t *testing.T) {
 	assert.Equal(t, kept, r.String(kept))
 }
 
+func TestCredentialsOfAProcess(t *testing.T) {
+	r := newRedactor(t)
+	r.LearnProcess(
+		[]string{"SHOP_API_KEY=blue-whale", "SHOP_KEY=" + random, "SORT_KEY=customer_name", "POSTGRES_PASSWORD=postgres", "EMPTY_TOKEN="},
+		[]string{"agent", "--password", "greenfinch", "--api-key=red-panda", "--key", "order-0001", "--no-secret", "--verbosity"})
+
+	assert.Equal(t, "█ █ █ █", hideTags(r.String("blue-whale "+random+" greenfinch red-panda")))
+	const kept = "customer_name postgres order-0001 --verbosity"
+	assert.Equal(t, kept, r.String(kept))
+}
+
 func TestLearningIsBoundedAndKeepsWhatIsInUse(t *testing.T) {
 	r := newRedactor(t)
 	learn := func(secret string) { r.Learn(http.Header{"X-Api-Key": {secret}}, nil) }
