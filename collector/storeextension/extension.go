@@ -5,6 +5,7 @@ package storeextension
 //go:generate go tool -modfile ../../tools/go.mod mdatagen metadata.yaml
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -84,6 +85,7 @@ type storeExtension struct {
 	stop      context.CancelFunc
 	writer    sync.WaitGroup
 	lastPrune time.Time
+	lastError error
 }
 
 var _ processor.Sink = (*storeExtension)(nil)
@@ -115,6 +117,9 @@ func (e *storeExtension) Shutdown(ctx context.Context) error {
 	e.stop()
 	e.writer.Wait()
 	err := e.drain(ctx)
+	if err != nil && ctx.Err() != nil {
+		err = cmp.Or(e.lastError, err) // what used up the time says more than that it ran out
+	}
 	for _, doc := range e.pending() {
 		e.settle(doc, err)
 	}

@@ -81,9 +81,9 @@ func (e *storeExtension) write(ctx context.Context) {
 			case <-pruning.C:
 			}
 		}
-		if err := e.drain(context.WithoutCancel(ctx)); err != nil {
+		if e.lastError = e.drain(context.WithoutCancel(ctx)); e.lastError != nil {
 			delay = min(2*delay, maxRetryDelay)
-			e.logger.Error("Runs cannot be stored; they wait in memory, and traffic and scoring go on", zap.Error(err), zap.Duration("retry_in", delay))
+			e.logger.Error("Runs cannot be stored; they wait in memory, and traffic and scoring go on", zap.Error(e.lastError), zap.Duration("retry_in", delay))
 		} else {
 			delay = restTime
 		}

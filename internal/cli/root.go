@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wirescore/wirescore/internal/terminal"
+	"github.com/wirescore/wirescore/store"
 )
 
 // version is set by release builds.
@@ -26,6 +27,9 @@ func Main() int {
 	err := newRoot().Execute()
 	if code, quiet := errors.AsType[exitCode](err); quiet {
 		return int(code)
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		err = fmt.Errorf("%w\n'wirescore runs' lists what is stored in the data folder, which --data chooses", err)
 	}
 	if err != nil {
 		printError(err)
@@ -99,7 +103,20 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 	for _, command := range commands {
 		command.GroupID = title
+		if command.Args != nil {
+			command.Args = withUsage(command.Args)
+		}
 		root.AddCommand(command)
+	}
+}
+
+// withUsage adds what to type to cobra's bare count of arguments.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := check(cmd, args); err != nil {
+			return fmt.Errorf("%w\nUsage: %s\nExamples:\n%s", err, cmd.UseLine(), cmd.Example)
+		}
+		return nil
 	}
 }
 

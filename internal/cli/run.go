@@ -76,7 +76,9 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 		options.Tasks, o.labels.Task = task.NewSet(chosen), chosen.ID
 		agent.Env = append(agent.Env, "WIRESCORE_TASK="+chosen.ID, "WIRESCORE_INPUT="+chosen.Input)
 	}
-	if agent.Err != nil {
+	if agent.Err != nil && strings.Contains(agent.Args[0], " ") {
+		return errors.New("cannot start the command: give its words without quotes around them all, or pass them to sh -c")
+	} else if agent.Err != nil {
 		return fmt.Errorf("cannot start the command: %w", agent.Err)
 	}
 	// An agent's run can be long and costly, so a bad --out must show before it.
@@ -96,6 +98,7 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
+	eng.Redactor.LearnProcess(agent.Env, agent.Args)
 	o.labels.Agent = cmp.Or(o.labels.Agent, agentName(agent.Args))
 	run := eng.OpenRun(o.labels)
 	deck.Start(run, o.labels)
@@ -109,6 +112,9 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 	}
 
 	doc, err := run.Scored(cmd.Context())
+	if doc != nil && err != nil {
+		err, shutdownErr = fmt.Errorf("the run was scored but not stored: %w", err), nil
+	}
 	if doc != nil {
 		printRun(terminal.NewPrinter(cmd.ErrOrStderr()), doc, eng)
 		err = errors.Join(err, doc.WriteJSON(out), out.Close())

@@ -29,15 +29,19 @@ func hints(run *step.Run, stats proxy.Stats, caPath string) []string {
 	if sawModel || len(found) > 0 {
 		return found
 	}
-	return []string{"No model call was seen. " + whyNoModelCall(stats)}
+	return []string{"No model call was seen. " + whyNoModelCall(run, stats)}
 }
 
-func whyNoModelCall(stats proxy.Stats) string {
+func whyNoModelCall(run *step.Run, stats proxy.Stats) string {
 	switch {
 	case stats.Tunnelled.Count > 0:
 		return fmt.Sprintf("Traffic to %s passed unopened; see proxy.tunnel in the settings.", hosts(stats.Tunnelled))
 	case stats.UpstreamFailed.Count > 0:
 		return fmt.Sprintf("The proxy could not reach %s: %s.", hosts(stats.UpstreamFailed), stats.UpstreamFailed.LastError)
+	case run.CloseReason == step.ClosedInterrupted:
+		return "The agent was interrupted first."
+	case run.ExitCode != nil && *run.ExitCode != 0:
+		return fmt.Sprintf("The agent exited with code %d, so it probably failed before calling one: see its own output.", *run.ExitCode)
 	case stats.Requests > 0:
 		return "The agent made other requests through the proxy, so its model client either\n" +
 			"bypasses the proxy (NO_PROXY set by the agent, aiohttp without trust_env) or speaks an API that\n" +
