@@ -11,6 +11,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"wirescore": func() { os.Exit(Main()) },
+		"leaky":     func() { os.Exit(leakyAgent(os.Args[1:])) },
 		"agent":     func() { os.Exit(testAgent(os.Args[1:])) },
 	})
 }

@@ -87,8 +87,10 @@ func (s *server) awaitLog(text string) {
 	require.EventuallyWithT(s.t, func(t *assert.CollectT) { assert.Contains(t, s.log(), text) }, patience, poll)
 }
 
-func (s *server) get(path string) (status int, body string) {
-	response, err := http.Get("http://" + s.http + path)
+func (s *server) get(path string) (status int, body string) { return s.getAs(path, "") }
+
+func (s *server) getAs(path, token string) (status int, body string) {
+	response, err := http.Get("http://:" + token + "@" + s.http + path)
 	require.NoError(s.t, err)
 	defer response.Body.Close()
 	text, _ := io.ReadAll(response.Body)

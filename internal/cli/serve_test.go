@@ -4,7 +4,6 @@ package cli
 
 import (
 	"bufio"
-	"database/sql"
 	"fmt"
 	"io"
 	"os"
@@ -19,7 +18,6 @@ import (
 
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/step"
-	"github.com/wirescore/wirescore/store"
 )
 
 func TestServeCountsAndStoresRuns(t *testing.T) {
@@ -107,10 +105,7 @@ func TestSpansBeyondTheBufferAreCountedWhileTrafficFlows(t *testing.T) {
 func TestTrafficGoesOnWhileTheStoreIsLocked(t *testing.T) {
 	t.Parallel()
 	srv := newSite(t).start(nil, "serve", "--idle", "1s")
-	db, err := sql.Open("sqlite", filepath.Join(srv.data, store.FileName)+"?_txlock=immediate&_pragma=busy_timeout(10000)")
-	require.NoError(t, err)
-	defer db.Close()
-	lock, err := db.Begin()
+	lock, err := srv.database().Begin()
 	require.NoError(t, err)
 
 	srv.converse("first")
