@@ -125,6 +125,14 @@ func TestModelFailuresAreTheirOwnLayer(t *testing.T) {
 
 func TestEpisodesFromFingerprintsAlone(t *testing.T) {
 	assert.Equal(t, "recovered", outcomes(score(t, withoutContent(script("U: N7?", outage, lookup, "A: 40.")), "")))
+	for lines, want := range map[string]string{
+		`get_invoice {"id":"7"} -> Error: not found | ` + lookup:                            "recovered",
+		`get_invoice {"id":"N5"} -> 3 | get_invoice {"id":"N6"} -> Error: down | ` + lookup: "undecided",
+		`bash {"c":"make"} -> Error: no makefile | bash {"c":"ls"} -> a b`:                  "undecided",
+		outage + ` | search_invoices {"q":"N7"} -> 40`:                                      "undecided",
+	} {
+		assert.Equal(t, want, outcomes(score(t, withoutContent(script("U: N7?", lines, "A: 40.")), "")), lines)
+	}
 	for _, answer := range []string{"A: It is 55.", "A: Sorry, that failed."} {
 		card := score(t, withoutContent(script("U: N7?", outage, answer)), "")
 		assert.Equal(t, "undecided", outcomes(card))

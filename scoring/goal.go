@@ -23,7 +23,7 @@ func (r *review) relate(failed, c *call) relation {
 	case together(failed, c) || c.tool.Kind == intent.Answers && c.Name != failed.Name:
 		return unrelated
 	case r.run.ContentOmitted:
-		return perhapsSameGoal
+		return relateUnread(failed, c)
 	case failed.Name != c.Name:
 		return r.relateSubstitute(failed, c)
 	case c.tool.Kind == intent.Executes:
@@ -43,6 +43,20 @@ func (r *review) relate(failed, c *call) relation {
 	}
 	given := func(f field) bool { return f.isID() && !respelled(f, dropped) && r.given(f, failed.index) }
 	if slices.ContainsFunc(added, given) && slices.ContainsFunc(dropped, func(f field) bool { return f.isID() && r.given(f, failed.index) }) {
+		return perhapsSameGoal
+	}
+	return sameGoal
+}
+
+// relateUnread goes by the order of the calls alone. The same tool again is a correction,
+// unless it runs any command, or had just worked for another item, as in a batch.
+func relateUnread(failed, c *call) relation {
+	if failed.Name != c.Name || c.tool.Kind == intent.Executes {
+		return perhapsSameGoal
+	}
+	calls := failed.thread.calls
+	at, _ := slices.BinarySearchFunc(calls, failed.index, func(c *call, index int) int { return c.index - index })
+	if at > 0 && calls[at-1].Name == failed.Name && calls[at-1].ok() && calls[at-1].turn == failed.turn {
 		return perhapsSameGoal
 	}
 	return sameGoal
