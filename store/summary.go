@@ -75,6 +75,9 @@ func summarize(doc *scoring.Document, now time.Time) *Summary {
 			s.DurationMS = new(doc.End.Sub(doc.Start).Milliseconds())
 		}
 	}
+	if card.Task != nil {
+		s.Task = cmp.Or(s.Task, card.Task.ID) // a run that was matched by agent or input has no label
+	}
 	if card.Diagnosis != nil {
 		s.Cause, s.Problem = card.Diagnosis.Cause, excerpt(card.Diagnosis.Summary)
 	}
