@@ -15,11 +15,14 @@ import (
 const (
 	firstRetry   = 250 * time.Millisecond
 	slowestRetry = 5 * time.Second
+	slowDelivery = 10 * time.Second
 )
 
 // deliver sends a batch until the Collector answers. The SDK's exporters give
 // up on a refused connection at once, or when their timeout passes.
 func deliver(ctx context.Context, exporter sdktrace.SpanExporter, batch []sdktrace.ReadOnlySpan, logger *slog.Logger) error {
+	// The exporters resend in silence to a Collector that asks them to, as when Kafka is down.
+	defer time.AfterFunc(slowDelivery, func() { logger.Warn("the Collector is slow to accept a batch; spans wait for it") }).Stop()
 	for wait := firstRetry; ctx.Err() == nil; wait = min(2*wait, slowestRetry) {
 		err := exporter.ExportSpans(ctx, batch)
 		switch {
