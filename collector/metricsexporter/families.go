@@ -103,7 +103,7 @@ func (m *callMetrics) record(calls *verdict.Calls, exemplar prometheus.Labels) {
 	add(m.tokens["cached"], calls.CachedTokens, nil)
 	add(m.cost, calls.USD, nil)
 	observeMillis(m.duration, calls.Millis, exemplar)
-	observeMillis(m.firstChunk, calls.FirstChunkMillis, nil)
+	observeMillis(m.firstChunk, calls.FirstChunkMillis, exemplar)
 }
 
 func (m *agentMetrics) record(run *verdict.Summary, exemplar prometheus.Labels) {
