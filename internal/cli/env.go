@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,7 +14,7 @@ import (
 
 func (a *app) envCommand() *cobra.Command {
 	var access proxy.Access
-	var format, baseURL string
+	var format, baseURL, bundle string
 	cmd := &cobra.Command{
 		Use:   "env",
 		Short: "Print the variables that send an agent through 'serve' or 'proxy'",
@@ -30,7 +31,7 @@ func (a *app) envCommand() *cobra.Command {
 				}
 				return err
 			}
-			return a.printEnvironment(cmd, access, format)
+			return a.printEnvironment(cmd, access, format, bundle)
 		},
 	}
 	flags := cmd.Flags()
@@ -39,11 +40,12 @@ func (a *app) envCommand() *cobra.Command {
 	flags.StringVar(&access.Identity.Task, "task", "", "`id` of the task to score its runs against")
 	flags.StringVar(&access.Address, "proxy", defaultProxyAddress, "the proxy's `address`")
 	flags.StringVar(&format, "format", "sh", "sh, fish, powershell, or dotenv for a container's env file")
+	flags.StringVar(&bundle, "bundle", "", "write the certificates to trust to `file`, for an agent that cannot read the data folder")
 	flags.StringVar(&baseURL, "base-url", "", "print what replaces this API `URL` in a client that ignores proxies")
 	return cmd
 }
 
-func (a *app) printEnvironment(cmd *cobra.Command, access proxy.Access, format string) error {
+func (a *app) printEnvironment(cmd *cobra.Command, access proxy.Access, format, bundle string) error {
 	assignment, known := assignments[format]
 	if !known {
 		return fmt.Errorf("unknown format %q; use sh, fish, powershell or dotenv", format)
@@ -57,6 +59,9 @@ func (a *app) printEnvironment(cmd *cobra.Command, access proxy.Access, format s
 		return err
 	}
 	pairs, err := proxy.Environment(authority, access)
+	if err == nil && bundle != "" {
+		err = relocateBundle(authority, pairs, bundle)
+	}
 	if err != nil {
 		return err
 	}
@@ -67,6 +72,27 @@ func (a *app) printEnvironment(cmd *cobra.Command, access proxy.Access, format s
 		}
 	}
 	return nil
+}
+
+// relocateBundle copies the CA bundle to path, and points the pairs that name it there.
+func relocateBundle(authority *ca.Authority, pairs []string, path string) error {
+	original, err := authority.Bundle()
+	if err != nil {
+		return err
+	}
+	certificates, err := os.ReadFile(original)
+	if err != nil {
+		return err
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return err
+	}
+	for i, pair := range pairs {
+		if name, value, _ := strings.Cut(pair, "="); value == original {
+			pairs[i] = name + "=" + path
+		}
+	}
+	return os.WriteFile(path, certificates, 0o644)
 }
 
 var assignments = map[string]func(name, value string) string{
