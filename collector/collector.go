@@ -22,6 +22,8 @@ import (
 type Options struct {
 	// ConfigFile is ordinary Collector YAML. Empty selects the built-in pipeline.
 	ConfigFile string
+	// NoProxy says that nothing calls [Service.Spans], so the file needs no pipeline that scores.
+	NoProxy bool
 	// OTLP, if set, is an address on which the scoring pipeline takes OTLP/HTTP.
 	OTLP string
 	// Token guards every OTLP listener that is not on loopback and has no authenticator of its own.

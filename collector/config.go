@@ -74,7 +74,7 @@ func applyOptions(config *otelcol.Config, options *Options, factories otelcol.Fa
 	if config.Receivers == nil {
 		config.Receivers = map[component.ID]component.Config{}
 	}
-	if !receives(config, memoryreceiver.Type) {
+	if !options.NoProxy && !receives(config, memoryreceiver.Type) {
 		id := component.NewID(memoryreceiver.Type)
 		if config.Receivers[id] == nil {
 			config.Receivers[id] = factories.Receivers[id.Type()].CreateDefaultConfig()

@@ -68,6 +68,7 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 		a.runCommand(),
 		a.serveCommand(),
 		a.proxyCommand(),
+		gatewayCommand(),
 		a.envCommand(),
 		a.mcpCommand(),
 		a.scoreCommand(),
