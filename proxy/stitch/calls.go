@@ -133,7 +133,7 @@ func (t *Tracer) hearMessage(th *thread, m step.Message, h *hearing) {
 	case len(m.ToolResults) == 0 && m.Role == step.RoleUser && t.hearObservation(th, m.Text, h.at):
 	case m.Role == "":
 	default:
-		if m.Role == step.RoleUser && th.answered && th.isAside(m.Text) {
+		if m.Role == step.RoleUser && (th.answered && th.isAside(m.Text) || isFeedback(m.Text)) {
 			m.Role = step.RoleSystem
 		}
 		h.hear(m)

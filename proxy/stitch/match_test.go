@@ -272,6 +272,12 @@ func TestAnthropicThreads(t *testing.T) {
 	assert.Empty(t, changes(&r.expect("llm get llm", "llm get?")[0]))
 }
 
+func TestARejectedAnswerIsNoNewTurn(t *testing.T) {
+	r := newRig(t, stitch.Config{})
+	r.converse(user("Hello"), says("Hi"), user("Your previous response failed the application's validation: no JSON"), says("{}"))
+	assert.False(t, r.expect("llm llm")[0].Steps[1].NewTurn)
+}
+
 func TestAHandoffNoteIsNotTheUsers(t *testing.T) {
 	r := newRig(t, stitch.Config{})
 	r.Open("run", step.Labels{})

@@ -174,12 +174,17 @@ func isFinalAnswer(name string) bool {
 // attachments, and reminders to the model.
 func isBoilerplate(text string) bool {
 	text = strings.TrimSpace(text)
-	for _, start := range [...]string{"Analyze the tool result.", "This is file ", "Now it's time you MUST give"} {
+	for _, start := range [...]string{"Analyze the tool result.", "This is file ", "Now it's time you MUST give", "Now proceed and carry out this plan."} {
 		if strings.HasPrefix(text, start) {
 			return true
 		}
 	}
 	return text == "" || strings.HasPrefix(text, "<system-reminder>") && strings.HasSuffix(text, "</system-reminder>")
+}
+
+// isFeedback knows the user message with which pydantic-ai rejects an answer.
+func isFeedback(text string) bool {
+	return strings.HasPrefix(text, "Your previous response failed the application's validation") || strings.HasPrefix(text, "Validation feedback:")
 }
 
 // asObservation reads a user message that a framework wrote to report on a call.

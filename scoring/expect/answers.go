@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/wirescore/wirescore/scoring/intent"
 	"github.com/wirescore/wirescore/scoring/phrase"
@@ -17,6 +21,8 @@ type subject struct {
 	passages []passage
 	// incomplete means that some of it was not seen, so that nothing can be called absent.
 	incomplete bool
+	// offWire is one cause of that: the agent may have given an answer that no model call shows.
+	offWire bool
 }
 
 type passage struct {
@@ -49,6 +55,9 @@ func (s *subject) texts() []string {
 
 // lacks is the verdict on something that was looked for and not found.
 func (s *subject) lacks(format string, args ...any) Assertion {
+	if s.offWire {
+		return undecided("the run ended on a tool call, so "+s.name+" may not have crossed the wire", "Use 'wirescore eval', which reads what the agent prints.")
+	}
 	if s.incomplete {
 		return undecided("part of "+s.name+" was not captured", "Score a complete run.")
 	}
@@ -96,9 +105,32 @@ func (c *checker) answers() *subject {
 		s.passages = append(slices.DeleteFunc(s.passages, func(p passage) bool {
 			return turns[steps[*p.step].Thread] <= 1 || strings.Contains(output, strings.TrimSpace(p.text))
 		}), last)
+	} else if code := c.run.ExitCode; code != nil && *code == 0 && len(steps) > 0 {
+		s.endWithCall(&steps[len(steps)-1], len(steps)-1)
 	}
 	c.said = s
 	return s
+}
+
+// endWithCall allows for an agent that exited well after a tool call. Its answer is
+// then the call's arguments, a result that no model was shown, or a value that code computed.
+func (s *subject) endWithCall(last *step.Step, index int) {
+	switch {
+	case last.Kind != step.KindTool || last.Status == step.StatusError:
+	case carriesAnswer(last):
+		s.offWire = last.Via == step.ViaText && gjson.GetBytes(last.Arguments, "code").Exists()
+	case isStructuredOutput(last):
+		s.passages = append(s.passages, passage{text: answerIn(last.Arguments), step: &index})
+	default:
+		s.offWire = true
+	}
+	s.incomplete = s.incomplete || s.offWire
+}
+
+// isStructuredOutput knows a call that needed no result, or is named after a class.
+func isStructuredOutput(s *step.Step) bool {
+	initial, _ := utf8.DecodeRuneInString(s.Name)
+	return !s.Observed && (s.Status == step.StatusOK && s.Result == "" || s.Status == step.StatusUnanswered && unicode.IsUpper(initial))
 }
 
 // nesting finds the threads that run within another thread's tool call, as

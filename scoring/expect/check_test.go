@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -55,6 +56,34 @@ func verdicts(assertions []Assertion) (marks string) {
 		}
 	}
 	return marks
+}
+
+func TestARunThatExitsWellAfterAToolCall(t *testing.T) {
+	for _, c := range []struct {
+		run      string
+		exitCode int
+		want     string
+	}{
+		{`Reply {"text":"A1"} ?`, 0, "+-"},
+		{`extract {"text":"A1"}`, 0, "+-"},
+		{`get {"id":"A1"} ?`, 0, "??"},
+		{`get {"id":"A1"} shipped`, 0, "??"},
+		{`get {"id":"A1"} ?`, 1, "--"},
+		{`get {} ! | say A1`, 0, "+-"},
+	} {
+		run := script(c.run)
+		run.ExitCode = &c.exitCode
+		assert.Equal(t, c.want, verdicts(check(t, "expected: {must_contain: [A1, B2]}", run, nil).Assertions), c.run)
+	}
+}
+
+func TestASubAgentDoesNotSpeakToTheUser(t *testing.T) {
+	for delegationEnds, want := range map[int64]string{3: "-+", 1: "++"} {
+		run := script("ask_clerk {} done | say A1 | say B2")
+		run.Steps[0].Start, run.Steps[0].End = time.Unix(0, 0), time.Unix(delegationEnds, 0)
+		run.Steps[1].Start, run.Steps[1].Thread = time.Unix(2, 0), 1
+		assert.Equal(t, want, verdicts(check(t, "expected: {must_contain: [A1, B2]}", run, nil).Assertions))
+	}
 }
 
 func TestExpected(t *testing.T) {
