@@ -7,7 +7,7 @@ import asyncio
 import os
 import sys
 
-from agents import Agent, Runner, SQLiteSession
+from agents import Agent, Runner, SQLiteSession, set_default_openai_api
 from agents.mcp import MCPServerStreamableHttp
 
 INSTRUCTIONS = (
@@ -33,4 +33,6 @@ async def answer(message: str) -> str:
 
 
 if __name__ == "__main__":
+    # With Chat Completions, OPENAI_BASE_URL can name any compatible vendor.
+    set_default_openai_api("chat_completions")
     print(asyncio.run(answer(sys.stdin.read())))
