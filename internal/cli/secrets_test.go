@@ -95,7 +95,7 @@ func TestPlantedSecretsAppearInNoOutput(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, http.StatusOK, response.StatusCode)
 
-	s.wirescore(append([]string{"run", "--out", "run.json"}, agent...)...)
+	s.wirescore(append([]string{"run", "--out", "run.json", "--record", "run.tape"}, agent...)...)
 	assert.Contains(t, s.wirescore("show", "last", "--full"), "The deployment has "+redacted)
 	s.wirescore("promote", s.runFrom("run"), "--out", "task.yaml")
 	suite := s.input("task.yaml", "{task_id: deploy, input: Check, expected: {must_contain: [healthy]}}")
@@ -128,7 +128,7 @@ func TestPlantedSecretsAppearInNoOutput(t *testing.T) {
 
 	// The store is compressed, so its runs are searched as they come out too.
 	s.runFrom("live")
-	for _, command := range []string{"runs --json", "export", "export --format transcript"} {
+	for _, command := range []string{"runs --json", "export", "export --format transcript", "export --format har --source eval"} {
 		assert.Contains(t, s.wirescore(strings.Fields(command)...), redacted, command)
 	}
 	for _, format := range []string{"text", "json", "html", "markdown", "csv", "junit"} {
@@ -136,7 +136,7 @@ func TestPlantedSecretsAppearInNoOutput(t *testing.T) {
 	}
 	s.wirescore("failures")
 	s.folder(s.data)
-	assert.Subset(t, s.folder(s.files), []string{"run.json", "trials.jsonl", "task.yaml"})
+	assert.Subset(t, s.folder(s.files), []string{"run.json", "run.tape", "trials.jsonl", "task.yaml"})
 }
 
 // runFrom returns the id of a stored run that the command made.

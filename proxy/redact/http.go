@@ -40,6 +40,14 @@ func accountsIn(text string) (accounts []span) {
 	return accounts
 }
 
+// Accounts takes the account out of the cloud resource names in a model's name or an API's error.
+func (r *Redactor) Accounts(text string) string {
+	if !strings.Contains(text, "arn:") && !strings.Contains(text, "projects/") {
+		return text
+	}
+	return r.replace(text, accountsIn(text))
+}
+
 // URL returns u as it may be recorded: without user, fragment, account ids and
 // secrets, and with only the allowed query parameters.
 func (r *Redactor) URL(u *url.URL) string {

@@ -1,7 +1,9 @@
 package redact
 
 import (
+	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/wirescore/wirescore/proxy/internal/rawjson"
@@ -116,4 +118,21 @@ func (w *jsonWalk) token(text string, isKey bool) string {
 		}
 	}
 	return w.redact(text, w.nesting+1)
+}
+
+// LearnBody remembers the credentials among the headers that a body carries under
+// any name: those for a hosted tool's server, and those that a WebSocket error echoes.
+func (r *Redactor) LearnBody(body []byte) {
+	if !bytes.Contains(body, []byte(`"headers"`)) {
+		return
+	}
+	document := rawjson.Parse(body)
+	for _, holder := range append(slices.Collect(document.Get("tools").Items()), document.Get("error")) {
+		for _, value := range holder.Get("headers").Fields() {
+			text := value.String()
+			if start, ok := likely.secretIn(text); ok {
+				r.learn(text[start:])
+			}
+		}
+	}
 }

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/wirescore/wirescore/step"
 )
@@ -29,11 +28,7 @@ func (r *Redactor) Root(run *step.Run) {
 // copied first, since the caller may share it.
 func (r *Redactor) Step(s *step.Step) {
 	r.strings(&s.Error, &s.ErrorType, &s.Model, &s.ResponseModel, &s.Text, &s.Reasoning, &s.Name, &s.CalledAs, &s.Result)
-	for _, text := range [...]*string{&s.Model, &s.ResponseModel, &s.Error} {
-		if strings.Contains(*text, "arn:") || strings.Contains(*text, "projects/") {
-			*text = r.replace(*text, accountsIn(*text))
-		}
-	}
+	s.Model, s.ResponseModel, s.Error = r.Accounts(s.Model), r.Accounts(s.ResponseModel), r.Accounts(s.Error)
 	s.Arguments, s.Structured = r.JSON(s.Arguments), r.JSON(s.Structured)
 	s.Input = each(s.Input, r.Message)
 	s.ToolCalls = each(s.ToolCalls, r.call)

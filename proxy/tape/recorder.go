@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/wirescore/wirescore/proxy/alter"
 	"github.com/wirescore/wirescore/proxy/redact"
@@ -137,6 +138,7 @@ func (x *take) cutRequest() {
 		if err != nil {
 			plain = nil
 		}
+		r.redactor.LearnBody(plain)
 		_, isModel := wire.Recognise(x.Method, x.seen.URL)
 		segments, kept := r.table.store(plain, isModel)
 		r.mu.Lock()
@@ -236,6 +238,9 @@ func (x *take) redacted(r *redact.Redactor) *Exchange {
 	}
 	if err != nil && bytes.Equal(body, x.Body) {
 		body = nil // What cannot be read cannot be redacted.
+	}
+	if out.Status >= http.StatusBadRequest && utf8.Valid(body) {
+		body = []byte(r.Accounts(string(body)))
 	}
 	out.Body = Redact(r, body)
 	redactMessages(r, out.Messages)

@@ -21,6 +21,7 @@ func Redact(r *redact.Redactor, body []byte) []byte {
 	if clean, ok := redactAWSFrames(r, body); ok {
 		return clean
 	}
+	r.LearnBody(body)
 	spans := eventsIn(body)
 	events := make([][]byte, len(spans))
 	for i, at := range spans {
@@ -78,6 +79,7 @@ func redactMessages(r *redact.Redactor, messages []Message) {
 	events := make([][]byte, len(messages))
 	for i, message := range messages {
 		events[i] = message.Data
+		r.LearnBody(message.Data)
 	}
 	redactEvents(r, events)
 	for i, event := range events {
