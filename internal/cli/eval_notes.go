@@ -23,12 +23,14 @@ type evalNotes struct {
 	// replies holds, for each task and variant, the id of the first model reply of each trial.
 	replies map[[3]string]bool
 	cached  int
+	// replays counts the replayed trials by their outcome, since no rate includes them.
+	replays map[string]int
 }
 
 func newEvalNotes() *evalNotes {
 	return &evalNotes{
 		spoiled: map[string]int{}, reruns: map[string]int{}, refused: map[string]int{}, unfired: map[string]int{},
-		replies: map[[3]string]bool{},
+		replies: map[[3]string]bool{}, replays: map[string]int{},
 	}
 }
 
@@ -40,7 +42,9 @@ func (n *evalNotes) add(result runner.Result) {
 		n.spoiled[result.Spoiled]++
 		return
 	}
-	n.counted++
+	if n.counted++; result.Replay {
+		n.replays[string(result.Outcome())]++
+	}
 	n.noteCached(result)
 	for _, fault := range result.UnfiredFaults {
 		n.unfired[result.Task+": "+fault]++
@@ -73,6 +77,7 @@ func (n *evalNotes) noteCached(result runner.Result) {
 }
 
 func (n *evalNotes) print(p *terminal.Printer, outcome runner.Outcome, eng *engine.Engine) {
+	printCounts(p, "Replayed, and so not counted as independent trials:", n.replays)
 	printCounts(p, "Spoiled by the environment and not counted; --resume tries them again:", n.spoiled)
 	printCounts(p, "Attempts that were spoiled and run again:", n.reruns)
 	printCounts(p, "Requests refused; let a real host through with --allow:", n.refused)

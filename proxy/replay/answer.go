@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"unicode/utf8"
 
@@ -30,9 +31,7 @@ func (p *Player) answer(req *http.Request, sent []byte, x *tape.Exchange) (*http
 		return nil, ending{req.Context(), x}.wait()
 	}
 	resp.Header.Del("Content-Type")
-	for name, values := range x.Header {
-		resp.Header[name] = values
-	}
+	maps.Copy(resp.Header, x.Header)
 	if x.Session {
 		resp.Header.Set("Mcp-Session-Id", rand.Text())
 	}
