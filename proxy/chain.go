@@ -11,12 +11,14 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpproxy"
 	socks "golang.org/x/net/proxy"
 
 	"github.com/wirescore/wirescore/proxy/internal/basic"
+	"github.com/wirescore/wirescore/proxy/stdio"
 )
 
 // proxyPorts has the default port of each kind of company proxy.
@@ -40,6 +42,28 @@ func chainFor(config Config) (func(*url.URL) (*url.URL, error), error) {
 		}
 	}
 	return chain.ProxyFunc(), nil
+}
+
+// Outbound chooses the company proxy for wirescore's own calls. It passes over a
+// wirescore proxy that the environment names, and the one that listens at own.
+func Outbound(config Config, own string) (func(*http.Request) (*url.URL, error), error) {
+	chain, err := chainFor(config)
+	ours := []*url.URL{{Host: Access{Address: own}.host()}}
+	if marked := stdio.FindProxy(os.Getenv("PATH")); marked != nil {
+		ours = append(ours, marked)
+	}
+	if gateway, err := url.Parse(os.Getenv("WIRESCORE_BASE_URL")); err == nil {
+		ours = append(ours, gateway)
+	}
+	return func(r *http.Request) (*url.URL, error) {
+		via, err := chain(r.URL)
+		if via != nil && slices.ContainsFunc(ours, func(u *url.URL) bool {
+			return u.Host == via.Host || u.Port() == via.Port() && IsLoopback(u.Host) && IsLoopback(via.Host)
+		}) {
+			via = nil
+		}
+		return via, err
+	}, err
 }
 
 // via returns the company proxy for a request, or nil. A shell that has loaded

@@ -85,6 +85,16 @@ func (p *Prices) Find(model string) (Price, bool) {
 	return price, ok
 }
 
+// USD prices one call. It is 0 for a model without a price. Nil prices are the built-in ones.
+func (p *Prices) USD(model string, input, output int64) float64 {
+	if p == nil {
+		p = defaultPrices()
+	}
+	price, _ := p.Find(model)
+	inputUSD, outputUSD := price.charge(input, 0, 0, output)
+	return inputUSD + outputUSD
+}
+
 // charge prices one call's input and output.
 func (p Price) charge(input, cached, written, output int64) (inputUSD, outputUSD float64) {
 	rates := p.Rates

@@ -37,6 +37,14 @@ type Verdict struct {
 	Error     string `json:"error,omitempty"`
 }
 
+// Name tells apart the judges of a panel.
+func (v Verdict) Name() string {
+	if v.Guide == "" {
+		return v.Model
+	}
+	return v.Model + " (guide " + v.Guide + ")"
+}
+
 // Ruling is what a person decided. What it leaves empty stays as it was judged.
 type Ruling struct {
 	Choice    string `json:"choice,omitempty"`

@@ -59,6 +59,9 @@ type Text struct {
 	folded    string
 }
 
+// Sentences are the text's sentences, as written.
+func (t *Text) Sentences() []string { return t.sentences }
+
 // Read splits text into words, numbers and sentences.
 func Read(source string) *Text {
 	r := reader{text: norm.NFKC.String(source)}
