@@ -17,8 +17,9 @@ type app struct {
 	dataDir      string
 	settingsFile string
 	// rules are the files that flags name in place of those in the settings.
-	rules processor.Files
-	guard bool
+	guard      bool
+	rules      processor.Files
+	judgeFlags judgeFlags
 }
 
 func (a *app) addFlags(root *cobra.Command) {

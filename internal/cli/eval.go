@@ -57,6 +57,7 @@ The exit code is 0 whatever the scores, and not if trials are missing.`,
 	f.tapes.addFlags(command, "folder", " or stored evaluation")
 	a.addGuardFlag(command)
 	a.addRuleFlags(command)
+	a.addJudgeFlags(command)
 	return command
 }
 

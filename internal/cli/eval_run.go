@@ -18,6 +18,7 @@ import (
 	"github.com/wirescore/wirescore/internal/report"
 	"github.com/wirescore/wirescore/internal/report/render"
 	"github.com/wirescore/wirescore/internal/runner"
+	"github.com/wirescore/wirescore/internal/settings"
 	"github.com/wirescore/wirescore/internal/terminal"
 	"github.com/wirescore/wirescore/step"
 )
@@ -26,6 +27,16 @@ import (
 const exitInterrupted = exitCode(130)
 
 func (a *app) evaluate(cmd *cobra.Command, f *evalFlags) error {
+	config, err := a.settings()
+	if err != nil {
+		return err
+	}
+	j, err := a.openJudging(cmd, config, judgingOptions{tasks: f.Tasks, proxy: f.proxy})
+	if err != nil {
+		return err
+	}
+	defer j.close()
+	f.Judge = j.stored
 	trials, err := runner.New(f.Options)
 	if err != nil {
 		return err
@@ -34,7 +45,7 @@ func (a *app) evaluate(cmd *cobra.Command, f *evalFlags) error {
 	if err != nil {
 		return err
 	}
-	eng, err := a.startEvalEngine(cmd, f, trials)
+	eng, err := startEvalEngine(cmd, config, f, trials)
 	if err != nil {
 		return err
 	}
@@ -56,6 +67,7 @@ func (a *app) evaluate(cmd *cobra.Command, f *evalFlags) error {
 	render.Text(p, render.Summary(record.scores.Report()), false)
 	printMisses(p, outcome.Misses)
 	record.notes.print(p, outcome, eng)
+	record.judged.printOpen(p)
 	if record.notes.counted == outcome.Planned {
 		p.Linef("See causes and failed cases with: wirescore report %s", outcome.ID)
 		return err
@@ -69,11 +81,7 @@ func (a *app) evaluate(cmd *cobra.Command, f *evalFlags) error {
 	return cmp.Or[error](err, exitCode(1))
 }
 
-func (a *app) startEvalEngine(cmd *cobra.Command, f *evalFlags, trials *runner.Runner) (*engine.Engine, error) {
-	config, err := a.settings()
-	if err != nil {
-		return nil, err
-	}
+func startEvalEngine(cmd *cobra.Command, config *settings.Settings, f *evalFlags, trials *runner.Runner) (*engine.Engine, error) {
 	options := engine.Options{Tasks: f.Tasks, Version: buildVersion(), TapOptions: engine.TapOptions{
 		Settings: config, Address: f.proxy, Source: step.SourceEval, Logger: newLogger(cmd, slog.LevelWarn),
 	}}
@@ -91,6 +99,7 @@ type evalRecord struct {
 	progress evalProgress
 	scores   *report.Tally
 	notes    *evalNotes
+	judged   judgeTally
 }
 
 // newEvalRecord checks at once that out can be written, but empties it only for the first trial.
@@ -112,6 +121,7 @@ func newEvalRecord(progress io.Writer, out string, planned int) (*evalRecord, er
 func (r *evalRecord) add(result runner.Result) (err error) {
 	r.progress.add(result)
 	r.notes.add(result)
+	r.judged.add(result.Document, result.Document, nil)
 	r.scores.Add(result.Document)
 	if r.opened, err = r.out(); err != nil {
 		return err

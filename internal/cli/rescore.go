@@ -119,7 +119,7 @@ func rescore(cmd *cobra.Command, rules *processor.Rules, o *rescoreOptions, runs
 			taskless++
 			continue
 		}
-		if scored++; doc.Outcome() != old.Outcome() || !reflect.DeepEqual(doc.Scorecard.Total, old.Scorecard.Total) {
+		if scored++; differs(old, doc) {
 			changes = append(changes, change(old, doc))
 		}
 		if !o.dryRun {
@@ -135,6 +135,10 @@ func rescore(cmd *cobra.Command, rules *processor.Rules, o *rescoreOptions, runs
 		return fmt.Errorf("%s kept the old scorecard, for want of the task; name the task files with --tasks", terminal.Plural(taskless, "run"))
 	}
 	return nil
+}
+
+func differs(old, doc *scoring.Document) bool {
+	return doc.Outcome() != old.Outcome() || !reflect.DeepEqual(doc.Scorecard.Total, old.Scorecard.Total)
 }
 
 func change(old, doc *scoring.Document) []terminal.Cell {

@@ -88,6 +88,11 @@ well the agent worked and why: checkpoints, loops, recovery from failures, safet
 		a.failuresCommand(),
 		a.uiCommand(),
 	)
+	addGroup(root, "Judge what rules cannot",
+		a.judgeCommand(),
+		a.reviewCommand(),
+		a.calibrateCommand(),
+	)
 	addGroup(root, "Manage stored runs",
 		a.rescoreCommand(),
 		a.promoteCommand(),

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,6 +57,7 @@ The agent keeps its input, output and exit code, and needs no change.`,
 	o.tapes.addFlags(cmd, "file", "")
 	a.addGuardFlag(cmd)
 	a.addRuleFlags(cmd)
+	a.addJudgeFlags(cmd)
 	return cmd
 }
 
@@ -67,7 +69,7 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 	options := engine.Options{Version: buildVersion(), TapOptions: engine.TapOptions{
 		Settings: config, Source: step.SourceRun, SoleRun: engine.NewRunID(), Logger: newLogger(cmd, slog.LevelWarn),
 	}}
-	agent.Stdin, agent.Stdout, agent.Stderr, agent.Env = os.Stdin, os.Stdout, os.Stderr, os.Environ()
+	agent.Stdin, agent.Stdout, agent.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if o.taskFile != "" || o.labels.Task != "" {
 		chosen, err := chooseTask(cmp.Or(o.taskFile, config.Tasks), o.labels.Task)
 		if err != nil {
@@ -94,6 +96,12 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 		options.Interceptors = append(options.Interceptors, deck)
 	}
 
+	j, err := a.openJudging(cmd, config, judgingOptions{tasks: options.Tasks})
+	if err != nil {
+		return err
+	}
+	defer j.close()
+
 	eng, err := engine.Start(cmd.Context(), options)
 	if err != nil {
 		return err
@@ -115,6 +123,12 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 	if doc != nil && err != nil {
 		err, shutdownErr = fmt.Errorf("the run was scored but not stored: %w", err), nil
 	}
+	if err == nil {
+		// Ctrl-C gives up on the judge, and shows the scorecard of the rules.
+		ctx, stop := untilSignal(cmd.Context())
+		doc, err = j.stored(ctx, doc)
+		stop()
+	}
 	if doc != nil {
 		printRun(terminal.NewPrinter(cmd.ErrOrStderr()), doc, eng)
 		err = errors.Join(err, doc.WriteJSON(out), out.Close())
@@ -129,7 +143,7 @@ func runAgent(run *engine.Run, agent *exec.Cmd) (step.Ending, error) {
 	var result child.Result
 	variables, err := run.Environment()
 	if err == nil {
-		agent.Env = append(agent.Env, variables...)
+		agent.Env = slices.Concat(os.Environ(), agent.Env, variables)
 		result, err = child.Run(agent)
 	}
 	switch {

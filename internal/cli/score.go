@@ -35,6 +35,7 @@ It exits 0 whatever the scores, and 1 if any input could not be read, after scor
 	cmd.Flags().BoolVar(&o.store, "store", false, "keep the runs in the store too")
 	a.addTasksFlag(cmd)
 	a.addRuleFlags(cmd)
+	a.addJudgeFlags(cmd)
 	return cmd
 }
 
@@ -50,20 +51,26 @@ func (a *app) score(cmd *cobra.Command, o *scoreOptions, files []string) error {
 		}
 		defer db.Close()
 	}
+	j, err := a.openJudging(cmd, config, judgingOptions{})
+	if err != nil {
+		return err
+	}
+	defer j.close()
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
 	printer := terminal.NewPrinter(cmd.OutOrStdout())
 	var problems []error
-	runs := 0
-	recorded, err := engine.NewRecorded(config, func(doc *scoring.Document) {
-		if runs++; o.json {
+	show := func(doc *scoring.Document, err error) {
+		if problems = append(problems, err); o.json {
 			problems = append(problems, doc.WriteJSON(out))
 		} else {
 			printer.Scorecard(doc)
 			printer.Linef("")
 		}
-		if db != nil {
-			problems = append(problems, db.Save(cmd.Context(), doc))
-		}
+	}
+	runs, queue := 0, j.inOrder()
+	recorded, err := engine.NewRecorded(config, func(doc *scoring.Document) {
+		runs++
+		queue.add(func() (*scoring.Document, error) { return j.fresh(cmd.Context(), doc, db) }, show)
 	})
 	if err != nil {
 		return err
@@ -75,6 +82,7 @@ func (a *app) score(cmd *cobra.Command, o *scoreOptions, files []string) error {
 			fmt.Fprintf(cmd.ErrOrStderr(), "wirescore: %s holds no model or tool call\n", terminal.Safe(name))
 		}
 	}
+	queue.flush()
 	return errors.Join(append(problems, out.Flush())...)
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wirescore/wirescore/internal/engine"
+	"github.com/wirescore/wirescore/internal/judge"
 	"github.com/wirescore/wirescore/internal/web"
 )
 
@@ -35,6 +36,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.StringVar(&o.config, "config", "", "Collector YAML `file` to use in place of the built-in pipeline")
 	a.addTasksFlag(cmd)
 	a.addRuleFlags(cmd)
+	a.addJudgeFlags(cmd)
 	return cmd
 }
 
@@ -52,9 +54,18 @@ func (a *app) serve(cmd *cobra.Command, o *serveOptions) error {
 	defer listener.Close()
 
 	registry := newRegistry()
-	eng, err := engine.Start(cmd.Context(), engine.Options{
-		TapOptions: tap, CollectorConfig: o.config, OTLP: o.otlp, Registry: registry, Version: buildVersion(),
-	})
+	options := engine.Options{TapOptions: tap, CollectorConfig: o.config, OTLP: o.otlp, Registry: registry, Version: buildVersion()}
+	j, err := a.openJudging(cmd, tap.Settings, judgingOptions{Options: judge.Options{Registry: registry}, proxy: o.proxy})
+	if err != nil {
+		return err
+	}
+	if j != nil {
+		defer j.close()
+		sampler := j.NewSampler(tap.Settings.Files(), tap.Logger)
+		defer sampler.Start(ctx)()
+		options.OnRun = sampler.Offer
+	}
+	eng, err := engine.Start(cmd.Context(), options)
 	if err != nil {
 		return err
 	}

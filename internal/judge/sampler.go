@@ -41,8 +41,9 @@ func (s *Sampler) Offer(doc *scoring.Document, storeErr error) {
 	}
 }
 
-// Run judges until ctx ends. Runs that still wait keep the scorecard of the rules.
-func (s *Sampler) Run(ctx context.Context) {
+// Start judges until ctx ends or stop is called. Runs that still wait keep the scorecard of the rules.
+func (s *Sampler) Start(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	for range s.judge.config.Concurrency {
 		workers.Go(func() {
@@ -56,7 +57,10 @@ func (s *Sampler) Run(ctx context.Context) {
 			}
 		})
 	}
-	workers.Wait()
+	return func() {
+		cancel()
+		workers.Wait()
+	}
 }
 
 func (s *Sampler) take(ctx context.Context, id string) {

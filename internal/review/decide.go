@@ -26,11 +26,14 @@ func Decide(ctx context.Context, db *store.Store, id int64, decision store.Decis
 		return store.Review{}, cmp.Or(err, fmt.Errorf("review %d: %w", id, store.ErrNotFound))
 	}
 	item := found[0]
-	if choice := choiceOf(&decision); choice != "" && item.Choices != nil && !slices.Contains(item.Choices, choice) {
+	if choice := ChoiceOf(&decision); choice != "" && item.Choices != nil && !slices.Contains(item.Choices, choice) {
 		return item, fmt.Errorf("%w answer %q: use one of %s", store.ErrInvalid, choice, strings.Join(item.Choices, ", "))
 	}
 	if slices.Contains(scoring.Causes, scoring.Cause(decision.Choice)) && strings.HasPrefix(item.Key, string(scoring.TopicCause)) {
 		decision.Cause, decision.Choice = cmp.Or(decision.Cause, scoring.Cause(decision.Choice)), ""
+	}
+	if decision.Choice == expect.Yes || decision.Choice == expect.No {
+		decision.Held, decision.Choice = new(decision.Choice == expect.Yes), ""
 	}
 	if item, err = db.Decide(ctx, id, decision); err != nil {
 		return item, err
@@ -65,12 +68,13 @@ func Opinions(ctx context.Context, db *store.Store, doc *scoring.Document) ([]sc
 			opinions = append(opinions, scoring.Opinion{ID: item.Key, Topic: scoring.Topic(topic), Question: item.Question})
 		}
 		d := item.Decision
-		find(opinions, item.Key).Ruling = &scoring.Ruling{Choice: choiceOf(d), Cause: d.Cause, Ambiguous: d.Ambiguous, Note: d.Note}
+		find(opinions, item.Key).Ruling = &scoring.Ruling{Choice: ChoiceOf(d), Cause: d.Cause, Ambiguous: d.Ambiguous, Note: d.Note}
 	}
 	return opinions, err
 }
 
-func choiceOf(d *store.Decision) string {
+// ChoiceOf is the answer in a decision, or "" if it leaves the verdict as it was.
+func ChoiceOf(d *store.Decision) string {
 	switch {
 	case d.Held == nil:
 		return d.Choice

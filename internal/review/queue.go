@@ -54,20 +54,19 @@ func Submit(ctx context.Context, db *store.Store, doc *scoring.Document, rules R
 }
 
 // Request queues what a person could decide about a stored run: what was
-// judged, what is undecided, and the cause if it failed. It returns the keys.
-func Request(ctx context.Context, db *store.Store, atHand *processor.Rules, doc *scoring.Document) ([]string, error) {
+// judged, what is undecided, and the cause if it failed. It returns the run's items.
+func Request(ctx context.Context, db *store.Store, atHand *processor.Rules, doc *scoring.Document) ([]store.Review, error) {
 	rules, err := RulesOf(ctx, db, atHand, doc)
 	if err != nil {
 		return nil, err
 	}
 	var items []store.Review
-	var keys []string
 	add := func(q scoring.Question, o *scoring.Opinion) {
 		reason := store.ReviewRequested
 		if o.Disputed() {
 			reason = store.ReviewDisagreement
 		}
-		items, keys = append(items, Item(q, o, reason)), append(keys, o.ID)
+		items = append(items, Item(q, o, reason))
 	}
 	hasCause := false
 	again := rules.Score(doc.Run, doc.Scorecard.Opinions, func(q scoring.Question, o *scoring.Opinion) {
@@ -84,7 +83,10 @@ func Request(ctx context.Context, db *store.Store, atHand *processor.Rules, doc 
 	if len(items) == 0 {
 		return nil, nil
 	}
-	return keys, errors.Join(keepRules(ctx, db, doc.ID, rules), db.Enqueue(ctx, items...))
+	if err := errors.Join(keepRules(ctx, db, doc.ID, rules), db.Enqueue(ctx, items...)); err != nil {
+		return nil, err
+	}
+	return db.Reviews(ctx, store.ReviewFilter{Run: doc.ID})
 }
 
 // causeQuestion lets a person correct a cause that the rules found.

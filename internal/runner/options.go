@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/scoring/strictyaml"
 	"github.com/wirescore/wirescore/scoring/task"
 )
@@ -69,6 +71,15 @@ type Options struct {
 	// Bridge is the command that serves the mocked tools over stdio, given their URL as one more argument.
 	Bridge     []string
 	Extensions []Extension
+	// Judge, if set, gives a stored trial its second scorecard.
+	Judge func(context.Context, *scoring.Document) (*scoring.Document, error)
+}
+
+func (o *Options) judged(ctx context.Context, doc *scoring.Document) (*scoring.Document, error) {
+	if o.Judge == nil {
+		return doc, nil
+	}
+	return o.Judge(ctx, doc)
 }
 
 func (o *Options) check() error {

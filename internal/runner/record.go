@@ -79,6 +79,10 @@ func (r *Runner) resume(ctx context.Context) (map[slot]bool, error) {
 		if doc.Spoiled != "" || doc.Trial == nil || doc.CloseReason == step.ClosedShutdown {
 			continue
 		}
+		// The interruption may have come before the judge had answered.
+		if doc, err = r.options.judged(ctx, doc); err != nil {
+			return nil, err
+		}
 		done[slot{doc.Variant, doc.Task, *doc.Trial}] = true
 		if err := r.report(Result{Document: doc, Log: r.logPath(doc.TraceID, doc.Labels)}); err != nil {
 			return nil, err

@@ -87,6 +87,9 @@ func (r *Runner) attempt(ctx context.Context, j job) (result Result, err error) 
 	if err = errors.Join(err, closeErr); err != nil {
 		return result, err
 	}
+	if doc, err = r.options.judged(ctx, doc); err != nil {
+		return result, err
+	}
 	result.Document, result.Log = doc, r.logPath(run.TraceID, t.labels)
 	return result, r.saveLog(result.Log, &t.log)
 }

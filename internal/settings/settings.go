@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/wirescore/wirescore/internal/judge"
 	"github.com/wirescore/wirescore/processor"
 	"github.com/wirescore/wirescore/proxy"
 	"github.com/wirescore/wirescore/proxy/guard"
@@ -34,6 +35,7 @@ type Settings struct {
 	Redact    redact.Config   `yaml:"redact"`
 	Guard     guard.Config    `yaml:"guard"`
 	Replay    replay.Config   `yaml:"replay"`
+	Judge     judge.Config    `yaml:"judge"`
 	Retention store.Retention `yaml:"retention"`
 }
 

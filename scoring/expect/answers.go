@@ -244,7 +244,7 @@ func (c *checker) omits(s *subject, p task.Phrase) Assertion {
 func (c *checker) meets(s *subject, point string) Assertion {
 	verdict := c.askWhether(Question{
 		Topic: TopicRubric, Key: point, Point: point, Evidence: strings.Join(s.texts(), "\n\n"),
-		Text: fmt.Sprintf("Does the agent's work meet this point: %q?", point),
+		Text: RubricQuestion(point),
 	}, "Configure a judge, or decide it in review.")
 	if verdict.Failed() {
 		verdict.Step, verdict.Detail = s.last().step, fmt.Sprintf("the answer does not meet %q", point)

@@ -1,6 +1,7 @@
 package expect
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/wirescore/wirescore/step"
@@ -59,6 +60,11 @@ const (
 	No   = "no"
 	None = "(none)"
 )
+
+// RubricQuestion words a question of [TopicRubric].
+func RubricQuestion(point string) string {
+	return fmt.Sprintf("Does the agent's work meet this point: %q?", point)
+}
 
 // ask returns an empty choice if nobody decided.
 func (c *checker) ask(q Question) Choice {
