@@ -3,6 +3,7 @@ package step
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
@@ -48,4 +49,18 @@ func appendFolded(dst []byte, key string) []byte {
 		}
 	}
 	return dst
+}
+
+// NameWords splits a tool's name, in any case style, into lower-case words.
+func NameWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

@@ -56,6 +56,8 @@ type Answer struct {
 	Orphan bool
 	// Turn counts the user's messages before the result.
 	Turn int
+	// Together means that the model asked for the call before it had seen the previous result.
+	Together bool
 }
 
 // History is what a model request says of the tools used so far.
@@ -70,19 +72,20 @@ type History struct {
 // History pairs each tool result of the request with its call.
 func (m *ModelCall) History() (h History) {
 	var open []step.ToolCall
+	together := false
 	for _, raw := range m.Messages {
 		h.Last = m.Endpoint.Message(raw)
 		if h.Last.Role == step.RoleUser && len(h.Last.ToolResults) == 0 {
 			h.Turns++
 		}
-		open = append(open, h.Last.ToolCalls...)
+		open, together = append(open, h.Last.ToolCalls...), together && len(h.Last.ToolCalls) == 0
 		for _, result := range h.Last.ToolResults {
-			answer := Answer{ToolResult: result, Call: step.ToolCall{Name: result.Name}, Orphan: true, Turn: h.Turns}
+			answer := Answer{ToolResult: result, Call: step.ToolCall{Name: result.Name}, Orphan: true, Turn: h.Turns, Together: together}
 			if i := slices.IndexFunc(open, answer.answers); i >= 0 {
 				answer.Call, answer.Orphan = open[i], false
 				open = slices.Delete(open, i, i+1)
 			}
-			h.Answers = append(h.Answers, answer)
+			h.Answers, together = append(h.Answers, answer), true
 		}
 	}
 	return h

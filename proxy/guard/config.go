@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/wirescore/wirescore/proxy/alter"
+	"github.com/wirescore/wirescore/step"
 )
 
 const (
@@ -53,7 +52,7 @@ var patientWords = []string{"wait", "sleep", "poll", "scroll", "press", "next"}
 
 // exempts tries each pattern with and without the prefixes that frameworks put before a name.
 func (c *Config) exempts(name string) bool {
-	if slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(patientWords, word) }) {
+	if slices.ContainsFunc(step.NameWords(name), func(word string) bool { return slices.Contains(patientWords, word) }) {
 		return true
 	}
 	for start := range len(name) {
@@ -64,17 +63,4 @@ func (c *Config) exempts(name string) bool {
 		}
 	}
 	return false
-}
-
-func wordsOf(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }

@@ -114,7 +114,11 @@ func (g *Guard) review(who string, history *alter.History) (current streak, edit
 		if answer.Turn != turn {
 			current, turn = streak{}, answer.Turn
 		}
-		current = current.after(&answer.Call, &answer.ToolResult)
+		before := current
+		// Calls that were made together are one attempt: the agent had not seen the first fail.
+		if current = current.after(&answer.Call, &answer.ToolResult); answer.Together && before.failed && current.failed {
+			current.identical, current.sameError = min(current.identical, before.identical), min(current.sameError, before.sameError)
+		}
 		// A call that was interrupted on its way to an MCP server has had its hint.
 		if hint := g.config.hintAfter(current); hint != "" && !isHint(&answer.ToolResult) {
 			answer.Content += "\n\n" + hint

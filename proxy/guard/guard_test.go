@@ -130,6 +130,16 @@ func TestWhichResultsGetAHint(t *testing.T) {
 	}
 }
 
+func TestCallsThatFailTogetherAreNoRetries(t *testing.T) {
+	var calls, results []object
+	for _, id := range []string{"a", "b", "c", "d"} {
+		calls = append(calls, object{"id": id, "function": object{"name": "get", "arguments": `{"id":"` + id + `"}`}})
+		results = append(results, object{"role": "tool", "tool_call_id": id, "content": "Error: timeout"})
+	}
+	body := object{"model": "m", "messages": append([]object{{"role": "assistant", "tool_calls": calls}}, results...)}
+	assert.NotContains(t, newRig(t, Config{}).post("/v1/chat/completions", "", body), step.HintPrefix)
+}
+
 func TestASignedRequestIsNeverAltered(t *testing.T) {
 	body := chat("get a x", "get a x", "get a x")
 	assert.Equal(t, string(must(json.Marshal(body))), newRig(t, Config{}).post("/v1/chat/completions", "AWS4-HMAC-SHA256 Credential=a", body))

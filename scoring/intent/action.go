@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/wirescore/wirescore/step"
 )
 
 // Kind is what a tool's name suggests that it does. It is a guess, which the
@@ -67,7 +69,7 @@ func ActionOf(tool string) Action {
 	if at := strings.LastIndex(tool, "__"); at >= 0 && at+2 < len(tool) {
 		tool = tool[at+2:]
 	}
-	words := splitName(tool)
+	words := step.NameWords(tool)
 	var a Action
 	for _, word := range words {
 		if v := verbOf(word); v != nil && a.Verb == "" {
@@ -115,19 +117,6 @@ func verbOf(word string) *verb {
 		}
 	}
 	return nil
-}
-
-func splitName(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func stem(word string) string {
