@@ -107,3 +107,10 @@ func iterated(t *testing.T, s *store.Store, filter store.Filter) (ids []string) 
 	}
 	return ids
 }
+
+func TestAMatchedRunIsListedUnderItsTask(t *testing.T) {
+	matched := storetest.Passed("matched", "")
+	matched.Task, matched.Scorecard.Task = "", &scoring.TaskInfo{ID: "by-input"}
+	s := storetest.Open(t, matched, storetest.Passed("other", ""))
+	assert.Equal(t, []string{"matched"}, listed(t, s, store.Filter{Task: "by-input"}))
+}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/grafana/grafana-foundation-sdk/go/common"
 	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
 )
@@ -20,14 +22,15 @@ type board struct {
 func (b *board) uid() string  { return "wirescore-" + b.name }
 func (b *board) path() string { return "dashboards/json/" + b.name + ".json" }
 
+//nolint:staticcheck // only the newest Grafana reads the schema that replaces this one
 func (b *board) builder() *dashboard.DashboardBuilder {
-	built := dashboard.NewDashboardBuilder("wirescore / "+b.title). //nolint:staticcheck // only the newest Grafana reads the later schema
-									Uid(b.uid()).Description(b.about).Tags([]string{tag}).
-									Time("now-6h", "now").Refresh("1m").Tooltip(dashboard.DashboardCursorSyncCrosshair).
-									Link(dashboard.NewDashboardLinkBuilder("Dashboards").Type(dashboard.DashboardLinkTypeDashboards).Tags([]string{tag}).IncludeVars(true).KeepTime(true)).
-									Link(runsLink("Runs", nil).Type(dashboard.DashboardLinkTypeLink).Icon("external link")).
-									WithVariable(dashboard.NewDatasourceVariableBuilder("datasource").Label("Data source").Type("prometheus")).
-									WithVariable(labelVariable("agent", "Agent", "wirescore_runs_total"))
+	built := dashboard.NewDashboardBuilder("wirescore / "+b.title).
+		Uid(b.uid()).Description(b.about).Tags([]string{tag}).
+		Time("now-6h", "now").Refresh("1m").Tooltip(dashboard.DashboardCursorSyncCrosshair).
+		Link(dashboard.NewDashboardLinkBuilder("Dashboards").Type(dashboard.DashboardLinkTypeDashboards).Tags([]string{tag}).IncludeVars(true).KeepTime(true)).
+		Link(runsLink("Runs", nil).Type(dashboard.DashboardLinkTypeLink).Icon("external link")).
+		WithVariable(dashboard.NewDatasourceVariableBuilder("datasource").Label("Data source").Type("prometheus")).
+		WithVariable(labelVariable("agent", "Agent", "wirescore_runs_total"))
 	if b.byTask {
 		built.WithVariable(labelVariable("task", "Task", `wirescore_task_runs_total{agent=~"$agent"}`))
 	}
@@ -66,9 +69,7 @@ func pageVariable() *dashboard.TextBoxVariableBuilder {
 
 // runsLink leads to the live runs of the dashboard's time range that the filters select.
 func runsLink(title string, filters []string) *dashboard.DashboardLinkBuilder {
-	url := "${page:raw}/runs?source=live&since=${__from:date:iso}&until=${__to:date:iso}"
-	for _, filter := range filters {
-		url += "&" + filter
-	}
+	const inRange = "${page:raw}/runs?source=live&since=${__from:date:iso}&until=${__to:date:iso}"
+	url := strings.Join(append([]string{inRange}, filters...), "&")
 	return dashboard.NewDashboardLinkBuilder(title).Url(url).TargetBlank(true)
 }

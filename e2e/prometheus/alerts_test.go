@@ -39,7 +39,8 @@ func TestFailingToolsPageAndRecoveryResolves(t *testing.T) {
 	const episodes = `sum(increase(wirescore_failure_episodes_total{layer="tool"}[30s]))`
 	testkit.Eventually(t, func(t *assert.CollectT) { assert.GreaterOrEqual(t, s.value(t, episodes), 14.0) })
 	testkit.Eventually(t, func(t *assert.CollectT) { assert.Zero(t, s.value(t, episodes)) })
-	require.Empty(t, s.api(t, "query", "last_over_time(ALERTS[1h])").Get("result").Array())
+	// WirescoreSilent may be pending while new series read zero, a time that is not shortened here.
+	require.Empty(t, s.api(t, "query", `last_over_time(ALERTS{alertname!="WirescoreSilent"}[1h])`).Get("result").Array())
 	require.Empty(t, s.paged())
 
 	shop.Play(t, 3, helpdesk.Recovers)

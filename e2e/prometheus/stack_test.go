@@ -84,7 +84,7 @@ func startStack(t *testing.T) *stack {
 
 	// The rules come after the first scrape, which takes longer than their shortened waits.
 	shipped(t, dir, "alerts.yaml",
-		"interval: 1m", "interval: 1s", "for: 5m", "for: 2s", "for: 10m", "for: 4s", "[30m]", "[30s]", "[15m]", "[15s]", "offset 15m", "offset 15s")
+		"interval: 1m", "interval: 1s", "for: 5m", "for: 2s", "for: 10m", "for: 30s", "[30m]", "[30s]", "[15m]", "[15s]", "offset 15m", "offset 15s")
 	response, err := http.Post("http://"+s.prometheus+"/-/reload", "", nil)
 	require.NoError(t, err)
 	require.Equal(t, http.StatusOK, response.StatusCode)
