@@ -58,7 +58,7 @@ func newExporter(ctx context.Context, logger *slog.Logger) (sdktrace.SpanExporte
 		if local {
 			options = append(options, otlptracehttp.WithInsecure())
 		}
-		return otlptracehttp.New(ctx, options...)
+		return newOTLPExporter(ctx, otlptracehttp.NewClient(options...))
 	case "grpc":
 		options := []otlptracegrpc.Option{otlptracegrpc.WithRetry(otlptracegrpc.RetryConfig{
 			Enabled: true, InitialInterval: firstRetry, MaxInterval: slowestRetry, MaxElapsedTime: longestOverload,
@@ -66,7 +66,7 @@ func newExporter(ctx context.Context, logger *slog.Logger) (sdktrace.SpanExporte
 		if local {
 			options = append(options, otlptracegrpc.WithInsecure())
 		}
-		return otlptracegrpc.New(ctx, options...)
+		return newOTLPExporter(ctx, otlptracegrpc.NewClient(options...))
 	default:
 		return nil, fmt.Errorf("OTEL_EXPORTER_OTLP_PROTOCOL is %q; use http/protobuf or grpc", protocol)
 	}
