@@ -24,6 +24,7 @@ func (c exitCode) Error() string { return "exit status " + strconv.Itoa(int(c)) 
 
 // Main runs the command that the process's arguments name, and returns its exit code.
 func Main() int {
+	paceGC()
 	err := newRoot().Execute()
 	if code, quiet := errors.AsType[exitCode](err); quiet {
 		return int(code)
