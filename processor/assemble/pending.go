@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"container/list"
 	"slices"
+	"strings"
 	"time"
+	"unique"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
@@ -99,9 +101,23 @@ func (p *Pending) firstSight(span pcommon.SpanID) bool {
 func (p *Pending) addStep(span ownSpan) {
 	s := &step.Step{Common: step.Common{Start: span.start, End: span.end, SpanID: span.id.String()}}
 	p.bytes += stepBytes + span.read(s.SetAttribute)
+	detachInput(s.Input)
 	p.steps = append(p.steps, s)
 	if p.Root.IsEmpty() {
 		p.Root = span.parent
+	}
+}
+
+// detachInput lets go of the attribute that the messages were cut from, and
+// shares one copy of a system prompt between the open runs that have it.
+func detachInput(messages []step.Message) {
+	for i := range messages {
+		m := &messages[i]
+		if m.Role = unique.Make(m.Role).Value(); m.Role == step.RoleSystem {
+			m.Text = unique.Make(m.Text).Value()
+		} else {
+			m.Text = strings.Clone(m.Text)
+		}
 	}
 }
 
