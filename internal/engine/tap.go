@@ -15,6 +15,7 @@ import (
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
 
 	"github.com/wirescore/wirescore/internal/settings"
+	"github.com/wirescore/wirescore/processor/health"
 	"github.com/wirescore/wirescore/proxy"
 	"github.com/wirescore/wirescore/proxy/ca"
 	"github.com/wirescore/wirescore/proxy/guard"
@@ -22,6 +23,13 @@ import (
 	"github.com/wirescore/wirescore/proxy/stitch"
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/step"
+)
+
+const (
+	// gatherTime takes redacting and emitting off the path of calls. In a batch they also cost less.
+	gatherTime = 20 * time.Millisecond
+	// closingRuns are closed at a time in a shutdown. All at once could overflow the queues further on.
+	closingRuns = 1024
 )
 
 // TapOptions configure the proxy's half of the engine. Only Settings is required.
@@ -87,7 +95,7 @@ func (t *Tap) Start(spans sdktrace.SpanProcessor, content bool) (err error) {
 	t.provider = stitch.NewProvider(sdktrace.WithSpanProcessor(spans), sdktrace.WithResource(serviceResource()))
 	t.Tracer, err = stitch.New(stitch.Options{
 		Config: o.Settings.Runs, TracerProvider: t.provider, Redactor: t.Redactor,
-		FingerprintKey: t.key, Content: content, Source: o.Source, Logger: o.Logger,
+		FingerprintKey: t.key, Content: content, Source: o.Source, Gather: gatherTime, Logger: o.Logger,
 	})
 	if err != nil {
 		return err
@@ -155,13 +163,23 @@ func (t *Tap) Shutdown(drain time.Duration) error {
 		_ = t.Proxy.Shutdown(ctx)
 	}
 	_ = t.listener.Close()
-	if t.Tracer != nil {
-		t.Tracer.Shutdown()
-	}
 	if t.provider == nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), flushTime)
 	defer cancel()
+	if t.Tracer != nil {
+		for t.Tracer.CloseSome(step.ClosedShutdown, closingRuns) && t.provider.ForceFlush(ctx) == nil {
+			awaitStore(ctx)
+		}
+		t.Tracer.Shutdown()
+	}
 	return t.provider.Shutdown(ctx)
+}
+
+// awaitStore waits until the store, if this process has one, is at most two batches behind.
+func awaitStore(ctx context.Context) {
+	for health.UnstoredRuns.Load() > 2*closingRuns && ctx.Err() == nil {
+		time.Sleep(5 * time.Millisecond)
+	}
 }

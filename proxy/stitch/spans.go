@@ -70,33 +70,6 @@ func linkIn(header http.Header) trace.SpanContext {
 	return trace.SpanContextFromContext(propagation.TraceContext{}.Extract(context.Background(), caller))
 }
 
-// outbox holds what was finished under the lock. Redacting and emitting it happens after.
-type outbox struct {
-	steps []flight
-	runs  []*run
-}
-
-func (t *Tracer) queue(f *flight) {
-	f.run.steps++
-	f.run.emitting.Add(1)
-	t.outbox.steps = append(t.outbox.steps, *f)
-}
-
-func (t *Tracer) lock() { t.mu.Lock() }
-
-func (t *Tracer) unlock() {
-	out := t.outbox
-	t.outbox = outbox{}
-	t.mu.Unlock()
-	for i := range out.steps {
-		t.guarded(func() { t.emitStep(&out.steps[i]) })
-		out.steps[i].run.emitting.Done()
-	}
-	for _, r := range out.runs {
-		t.guarded(func() { t.emitRun(r) })
-	}
-}
-
 var attributePool = sync.Pool{New: func() any { return new([]attribute.KeyValue) }}
 
 func (t *Tracer) emitStep(f *flight) {

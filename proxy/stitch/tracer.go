@@ -41,7 +41,10 @@ type Options struct {
 	Source step.Source
 	// Recorded means that time moves only with [Tracer.Advance].
 	Recorded bool
-	Logger   *slog.Logger
+	// Gather lets finished steps wait this long, to be redacted and emitted together
+	// and off the path of their calls. With zero, a step is emitted as it ends.
+	Gather time.Duration
+	Logger *slog.Logger
 }
 
 // Tracer watches traffic and emits spans. It is safe for concurrent use.
@@ -67,6 +70,8 @@ type Tracer struct {
 	weight int
 	held   int
 	outbox outbox
+	// gathering means that the outbox is due to be emitted, or is being so.
+	gathering bool
 }
 
 // New returns a tracer, which must be shut down.
