@@ -1,0 +1,2 @@
+tasks: task.yaml
+judge: {sample: 1}

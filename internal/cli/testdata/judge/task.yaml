@@ -1,0 +1,3 @@
+task_id: state
+match: {input: look}
+expected: {rubric: [Gives the state]}
