@@ -13,8 +13,8 @@ import (
 
 // The defaults of [Embedder] were measured for paraphrase-multilingual-MiniLM-L12-v2; see docs/judge.md.
 const (
-	DefaultThreshold = 0.70
-	DefaultFloor     = 0.20
+	DefaultThreshold = 0.65
+	DefaultFloor     = 0.25
 )
 
 // The variables that configure a judge or an embedder start with these.
