@@ -15,7 +15,7 @@ archives:
   - formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [LICENSE*, README*, CHANGELOG*, docs/**/*, configs/*.yaml, configs/*.json]
+    files: [LICENSE*, README*, CHANGELOG*, docs, configs/*.yaml, configs/*.json]
 
 checksum:
   name_template: checksums.txt
