@@ -5,11 +5,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"github.com/prometheus/client_golang/prometheus"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/wirescore/wirescore/processor/health"
+	"github.com/wirescore/wirescore/processor/recent"
 	"github.com/wirescore/wirescore/processor/verdict"
 	"github.com/wirescore/wirescore/step"
 )
@@ -29,7 +29,7 @@ type metrics struct {
 	lastRun prometheus.Gauge
 
 	mu            sync.Mutex
-	counted       *simplelru.LRU[pcommon.TraceID, struct{}]
+	counted       *recent.Set[pcommon.TraceID]
 	agents        *groups[*agentMetrics]
 	tasks         *groups[*taskMetrics]
 	tools, models *groups[*callMetrics]
@@ -45,7 +45,7 @@ func newMetrics(config *Config) *metrics {
 		tools:   newGroups("tool", config.MaxNames, newToolMetrics),
 		models:  newGroups("model", config.MaxNames, newModelMetrics),
 	}
-	m.counted, _ = simplelru.NewLRU[pcommon.TraceID, struct{}](countedRuns, nil) // fails only for a size below 1
+	m.counted = recent.NewSet[pcommon.TraceID](countedRuns)
 	m.offline = counters(&m.fixed, "offline_runs_total", "Runs that are not production, and count in no other metric.", "source", offlineSources)
 	m.fixed.all = append(m.fixed.all, healthMetrics()...)
 	return m
@@ -74,10 +74,9 @@ func healthMetrics() []prometheus.Metric {
 func (m *metrics) record(run *verdict.Summary, trace pcommon.TraceID) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.counted.Contains(trace) {
+	if !m.counted.Add(trace) {
 		return
 	}
-	m.counted.Add(trace, struct{}{})
 	if run.Source == step.SourceLive && run.Replay {
 		run.Source = sourceReplay
 	}

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
 
 	"github.com/wirescore/wirescore/processor/foreign"
 	"github.com/wirescore/wirescore/processor/health"
+	"github.com/wirescore/wirescore/processor/recent"
 	"github.com/wirescore/wirescore/processor/spans"
 	"github.com/wirescore/wirescore/step"
 )
@@ -57,7 +57,7 @@ type Assembler struct {
 	timeouts Timeouts
 	open     map[runKey]*Pending
 	byQuiet  list.List // of *Pending, longest quiet first
-	closed   *simplelru.LRU[runKey, struct{}]
+	closed   *recent.Set[runKey]
 	ready    []*Pending
 	bytes    int
 	opened   int
@@ -71,8 +71,7 @@ type runKey struct {
 
 // New returns an empty assembler.
 func New(limits Limits, timeouts Timeouts) *Assembler {
-	closed, _ := simplelru.NewLRU[runKey, struct{}](max(1, limits.ClosedRuns), nil) // fails only for a size below 1
-	return &Assembler{limits: limits, timeouts: timeouts, open: map[runKey]*Pending{}, closed: closed}
+	return &Assembler{limits: limits, timeouts: timeouts, open: map[runKey]*Pending{}, closed: recent.NewSet[runKey](limits.ClosedRuns)}
 }
 
 // Held is the number of open runs, and an estimate of their size.
@@ -214,7 +213,7 @@ func (a *Assembler) close(p *Pending, reason step.CloseReason) {
 	if p.trace != nil && p.trace.Calls() == 0 {
 		return // nothing was scored, so calls that come later may still make a run
 	}
-	a.closed.Add(p.key, struct{}{})
+	a.closed.Add(p.key)
 	a.ready = append(a.ready, p)
 }
 
