@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -69,19 +68,8 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 	options := engine.Options{Version: buildVersion(), TapOptions: engine.TapOptions{
 		Settings: config, Source: step.SourceRun, SoleRun: engine.NewRunID(), Logger: newLogger(cmd, slog.LevelWarn),
 	}}
-	agent.Stdin, agent.Stdout, agent.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if o.taskFile != "" || o.labels.Task != "" {
-		chosen, err := chooseTask(cmp.Or(o.taskFile, config.Tasks), o.labels.Task)
-		if err != nil {
-			return err
-		}
-		options.Tasks, o.labels.Task = task.NewSet(chosen), chosen.ID
-		agent.Env = append(agent.Env, "WIRESCORE_TASK="+chosen.ID, "WIRESCORE_INPUT="+chosen.Input)
-	}
-	if agent.Err != nil && strings.Contains(agent.Args[0], " ") {
-		return errors.New("cannot start the command: give its words without quotes around them all, or pass them to sh -c")
-	} else if agent.Err != nil {
-		return fmt.Errorf("cannot start the command: %w", agent.Err)
+	if options.Tasks, err = o.prepare(agent, config.Tasks); err != nil {
+		return err
 	}
 	// An agent's run can be long and costly, so a bad --out must show before it.
 	out, err := createIfNamed(o.out)
@@ -106,8 +94,9 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
+	// Only now are the judge's keys out of the environment.
+	agent.Env = append(os.Environ(), agent.Env...)
 	eng.Redactor.LearnProcess(agent.Env, agent.Args)
-	o.labels.Agent = cmp.Or(o.labels.Agent, agentName(agent.Args))
 	run := eng.OpenRun(o.labels)
 	deck.Start(run, o.labels)
 	ending, err := runAgent(run, agent)
@@ -139,11 +128,32 @@ func (a *app) run(cmd *cobra.Command, o *runOptions, agent *exec.Cmd) error {
 	return withAgentExit(*ending.ExitCode, errors.Join(err, deckErr, shutdownErr))
 }
 
+// prepare readies the agent's command and the run's labels. It returns the task, if one was named.
+func (o *runOptions) prepare(agent *exec.Cmd, settingsTasks string) (*task.Set, error) {
+	if agent.Err != nil && strings.Contains(agent.Args[0], " ") {
+		return nil, errors.New("cannot start the command: give its words without quotes around them all, or pass them to sh -c")
+	} else if agent.Err != nil {
+		return nil, fmt.Errorf("cannot start the command: %w", agent.Err)
+	}
+	agent.Stdin, agent.Stdout, agent.Stderr = os.Stdin, os.Stdout, os.Stderr
+	o.labels.Agent = cmp.Or(o.labels.Agent, agentName(agent.Args))
+	if o.taskFile == "" && o.labels.Task == "" {
+		return nil, nil
+	}
+	chosen, err := chooseTask(cmp.Or(o.taskFile, settingsTasks), o.labels.Task)
+	if err != nil {
+		return nil, err
+	}
+	o.labels.Task = chosen.ID
+	agent.Env = []string{"WIRESCORE_TASK=" + chosen.ID, "WIRESCORE_INPUT=" + chosen.Input}
+	return task.NewSet(chosen), nil
+}
+
 func runAgent(run *engine.Run, agent *exec.Cmd) (step.Ending, error) {
 	var result child.Result
 	variables, err := run.Environment()
 	if err == nil {
-		agent.Env = slices.Concat(os.Environ(), agent.Env, variables)
+		agent.Env = append(agent.Env, variables...)
 		result, err = child.Run(agent)
 	}
 	switch {
