@@ -69,6 +69,26 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestAnotherJudgeIsRefused(t *testing.T) {
+	judgedBy := func(verdicts ...scoring.Verdict) *Tally {
+		tally := tallyOf(suite(2, "y", func(d *scoring.Document) { d.Scorecard.Opinions = []scoring.Opinion{{Verdicts: verdicts}} }))
+		tally.source.File, tally.source.Filter.Evaluation = "", "e1"
+		return tally
+	}
+	lenient := scoring.Verdict{By: scoring.ByJudge, Model: "lenient", Choice: "yes"}
+	strict := scoring.Verdict{By: scoring.ByJudge, Model: "strict", Choice: "no"}
+	silent := scoring.Verdict{By: scoring.ByJudge, Model: "strict", Error: "timeout"}
+	embedder := scoring.Verdict{By: scoring.ByEmbedder, Model: "small", Choice: "yes"}
+
+	_, err := Compare(judgedBy(lenient), judgedBy(strict))
+	require.ErrorContains(t, err, "different judges (lenient against strict)")
+	require.ErrorContains(t, err, "wirescore judge --evaluation e1")
+	for _, other := range []*Tally{judgedBy(), judgedBy(silent), judgedBy(lenient, embedder)} {
+		_, err = Compare(judgedBy(lenient), other)
+		assert.NoError(t, err)
+	}
+}
+
 // simulated has a task for each chance of success. Pass and total vary apart from success, as a path does.
 func simulated(random *rand.Rand, chances []float64, trialCount int, drop float64, tasks bool) *Tally {
 	tally := NewTally(Source{}, Options{})

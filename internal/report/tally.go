@@ -41,6 +41,8 @@ type Tally struct {
 	rubrics         map[string]bool
 	// versions has the hashes that each task was scored under.
 	versions map[string][]string
+	// judges has the names of the models that gave verdicts, by their role.
+	judges map[string][]string
 	// hint says how to decide the first thing that was undecided.
 	hint string
 
@@ -65,7 +67,8 @@ type rankedCase struct {
 func NewTally(source Source, options Options) *Tally {
 	return &Tally{
 		source: source, options: options, cells: map[cellKey]*cell{}, rounds: map[int]*round{}, tools: map[string]*ToolCost{},
-		rubrics: map[string]bool{}, versions: map[string][]string{}, seed: maphash.MakeSeed(), seen: map[uint64]struct{}{},
+		rubrics: map[string]bool{}, versions: map[string][]string{}, judges: map[string][]string{},
+		seed: maphash.MakeSeed(), seen: map[uint64]struct{}{},
 	}
 }
 
@@ -103,6 +106,7 @@ func (t *Tally) Add(doc *scoring.Document) {
 	if card.Rubric != "" {
 		t.rubrics[card.Rubric] = true
 	}
+	t.addJudges(card.Opinions)
 	if card.Total != nil {
 		t.distribution[int(min(max(*card.Total, 0), 99))/10]++
 	}

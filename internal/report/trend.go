@@ -50,7 +50,7 @@ func (t *Tally) addTrend(ctx context.Context, r *Report) error {
 		r.Trend = append(r.Trend, t.point(t))
 	}
 	if unlike > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("Left out of the trend: %s with another rubric or other tasks.", terminal.Plural(unlike, "earlier evaluation")))
+		r.Notes = append(r.Notes, fmt.Sprintf("Left out of the trend: %s with another rubric, other tasks or another judge.", terminal.Plural(unlike, "earlier evaluation")))
 	}
 	return nil
 }
