@@ -34,11 +34,16 @@ type Rules struct {
 
 // Score scores a run against the task that it matches, if any.
 func (r *Rules) Score(run step.Run) *scoring.Document {
-	var matched *task.Task
-	if r.Tasks != nil {
-		matched = r.Tasks.Match(&run)
+	matched := r.Tasks.Match(&run)
+	doc := r.Scorer.Score(run, matched)
+	if matched == nil && r.Tasks != nil && run.Task != "" {
+		doc.Scorecard.Findings = append(doc.Scorecard.Findings, scoring.Finding{
+			Kind: scoring.FindingUndecided, Severity: scoring.SeverityNote,
+			Message:    fmt.Sprintf("No task has the id %q, so only the path was scored.", run.Task),
+			Suggestion: "Add the task, or make the run's label and the task_id the same.",
+		})
 	}
-	return r.Scorer.Score(run, matched)
+	return doc
 }
 
 // Load returns base, with each part that a file gives read from that file.
