@@ -68,6 +68,7 @@ func decode(line []byte, number int) (*scoring.Document, error) {
 		*step.Run
 		ID        label              `json:"id"`
 		Task      label              `json:"task"`
+		Trial     json.Number        `json:"trial"` // A data frame writes 1 as 1.0.
 		Scorecard *scoring.Scorecard `json:"scorecard"`
 	}{Run: &doc.Run, ID: label("line " + strconv.Itoa(number))}
 	err := json.Unmarshal(line, &fields)
@@ -79,6 +80,12 @@ func decode(line []byte, number int) (*scoring.Document, error) {
 	}
 	if fields.Scorecard == nil {
 		return nil, errors.New("the run has no scorecard; score it first with 'wirescore score FILE --json'")
+	}
+	if fields.Trial != "" {
+		trial, _ := fields.Trial.Float64()
+		if doc.Trial = new(int(trial)); float64(*doc.Trial) != trial {
+			return nil, fmt.Errorf("the trial %s is not a whole number; correct or remove the line", fields.Trial)
+		}
 	}
 	doc.ID, doc.Task, doc.Scorecard = string(fields.ID), string(fields.Task), *fields.Scorecard
 	return doc, complete(doc)

@@ -53,6 +53,7 @@ func TestABadLineIsNamed(t *testing.T) {
 		`[7]`:                               ":5: not a run document",
 		`{"messages":[]}`:                   ":5: the run has no scorecard",
 		`{"scorecard":{"succeeded":"yes"}}`: ":5: scorecard.succeeded cannot be a JSON string",
+		`{"scorecard":{},"trial":1.5}`:      ":5: the trial 1.5 is not a whole number",
 		`{"scorecard":{"total":-1}}`:        ":5: the scorecard has a score of -1",
 	} {
 		_, err := loadFile(t, minimal+line, "")
@@ -60,6 +61,14 @@ func TestABadLineIsNamed(t *testing.T) {
 	}
 	_, err := loadFile(t, "\n", "")
 	assert.ErrorContains(t, err, "holds no run")
+}
+
+func TestTrialsAsDataFramesWriteThem(t *testing.T) {
+	for _, trial := range []string{`2`, `2.0`, `"2"`} {
+		doc, err := decode([]byte(`{"scorecard":{},"trial":`+trial+`}`), 1)
+		require.NoError(t, err)
+		assert.Equal(t, new(2), doc.Trial)
+	}
 }
 
 func FuzzRead(f *testing.F) {
