@@ -49,7 +49,7 @@ func namedSecrets() string {
 
 func credentials() (header http.Header, query url.Values, all []string) {
 	header, query = http.Header{}, url.Values{}
-	for _, name := range strings.Fields(`x-api-key api-key x-goog-api-key x-amz-security-token Ocp-Apim-Subscription-Key x-portkey-api-key
+	for name := range strings.FieldsSeq(`x-api-key api-key x-goog-api-key x-amz-security-token Ocp-Apim-Subscription-Key x-portkey-api-key
 		OpenAI-Organization OpenAI-Project anthropic-organization-id x-goog-user-project chatgpt-account-id`) {
 		header.Set(name, planted(name))
 		all = append(all, planted(name))
@@ -58,7 +58,7 @@ func credentials() (header http.Header, query url.Values, all []string) {
 		header.Set(name, prefix+planted(name))
 		all = append(all, planted(name))
 	}
-	for _, name := range strings.Fields("key api_key api-key access_token token sig X-Amz-Signature X-Amz-Credential X-Amz-Security-Token sessionId session_id") {
+	for name := range strings.FieldsSeq("key api_key api-key access_token token sig X-Amz-Signature X-Amz-Credential X-Amz-Security-Token sessionId session_id") {
 		query.Set(name, planted("query"+name))
 		all = append(all, planted("query"+name))
 	}

@@ -77,7 +77,7 @@ func (e *Engine) start(ctx context.Context, o *Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := e.Tap.Start(e.collector.Spans(), true); err != nil || o.Registry == nil {
+	if err := e.Start(e.collector.Spans(), true); err != nil || o.Registry == nil {
 		return err
 	}
 	return o.Registry.Register(e.Metrics(nil))
@@ -97,7 +97,7 @@ func (e *Engine) Wait(ctx context.Context) error {
 	select {
 	case <-ctx.Done():
 		return nil
-	case err := <-e.Tap.Failed():
+	case err := <-e.Failed():
 		return err
 	case err := <-e.collector.Failed():
 		return err

@@ -159,7 +159,8 @@ func (t *Tracer) CloseAll(reason step.CloseReason) {
 
 // CloseSome closes up to n open runs, and reports whether any may be left.
 func (t *Tracer) CloseSome(reason step.CloseReason, n int) bool {
-	for ; n > 0 && t.closeOne(reason); n-- {
+	for n > 0 && t.closeOne(reason) {
+		n--
 	}
 	return n == 0
 }

@@ -21,11 +21,11 @@ var vocabulary = sync.OnceValue(func() []string {
 	random := rand.New(rand.NewPCG(1, 1))
 	syllables := strings.Fields("re con ter al ing pro ment ex ver tion de com per ad mi na sul or ty ble fac lo gen ist")
 	for range 8000 {
-		var word string
+		var word strings.Builder
 		for range 2 + random.IntN(3) {
-			word += syllables[random.IntN(len(syllables))]
+			word.WriteString(syllables[random.IntN(len(syllables))])
 		}
-		words = append(words, word)
+		words = append(words, word.String())
 	}
 	return words
 })
