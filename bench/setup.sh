@@ -27,5 +27,6 @@ done
 
 # Tail sampling is no part of the product, so the Collector that has both processors is built here.
 cd ..
+mkdir -p _build
 go tool -modfile tools/go.mod builder --config bench/collector.yaml
 mv _build/bench/otelcol "$home/otelcol"

@@ -40,7 +40,7 @@ func accountsIn(text string) (accounts []span) {
 	return accounts
 }
 
-// Accounts takes the account out of the cloud resource names in a model's name or an API's error.
+// Accounts takes the account out of the cloud resource names in an API's error.
 func (r *Redactor) Accounts(text string) string {
 	if !strings.Contains(text, "arn:") && !strings.Contains(text, "projects/") {
 		return text

@@ -216,6 +216,14 @@ func TestEveryTextOfAStepIsRedactedInACopy(t *testing.T) {
 	assert.Equal(t, before, dump(original))
 }
 
+func TestAnAccountLeavesAnErrorButNotAModelsName(t *testing.T) {
+	const arn = "arn:aws:bedrock:eu:123456789012:inference-profile/p"
+	s := step.Step{Common: step.Common{Error: "Denied on " + arn}, LLM: step.LLM{Model: arn}}
+	newRedactor(t).Step(&s)
+	assert.Equal(t, "Denied on arn:aws:bedrock:eu:█:inference-profile/p", hideTags(s.Error))
+	assert.Equal(t, arn, s.Model)
+}
+
 func FuzzString(f *testing.F) {
 	for _, text := range append(leaks, harmless...) {
 		f.Add(strings.NewReplacer("«", "", "»", "").Replace(text))

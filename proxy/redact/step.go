@@ -28,7 +28,7 @@ func (r *Redactor) Root(run *step.Run) {
 // copied first, since the caller may share it.
 func (r *Redactor) Step(s *step.Step) {
 	r.strings(&s.Error, &s.ErrorType, &s.Model, &s.ResponseModel, &s.Text, &s.Reasoning, &s.Name, &s.CalledAs, &s.Result)
-	s.Model, s.ResponseModel, s.Error = r.Accounts(s.Model), r.Accounts(s.ResponseModel), r.Accounts(s.Error)
+	s.Error = r.Accounts(s.Error) // A model keeps its whole name, which prices and filters match.
 	s.Arguments, s.Structured = r.JSON(s.Arguments), r.JSON(s.Structured)
 	s.Input = each(s.Input, r.Message)
 	s.ToolCalls = each(s.ToolCalls, r.call)
