@@ -24,4 +24,6 @@ changelog:
   disable: true
 
 release:
+  # Named here, so that a checkout without a remote can build the archives too.
+  github: {owner: wirescore, name: wirescore}
   draft: true

@@ -54,7 +54,7 @@ func try(t *testing.T, binary, version string) {
 
 	assert.Regexp(t, "^wirescore version "+version, wirescore("--version"))
 	assert.Regexp(t, `(?s)PASSED.*FAILED`, wirescore("demo"))
-	assert.Regexp(t, `(?s)PASSED.*1 model call`, wirescore("run", "--agent", "greeter", "--", "python3", "-c", agent))
+	assert.Regexp(t, `(?s)agent greeter.*1 model call.*Hello`, wirescore("run", "--agent", "greeter", "--", "python3", "-c", agent))
 	assert.Contains(t, wirescore("runs"), "greeter")
 }
 
