@@ -76,7 +76,13 @@ func (k earlyBytesKeeper) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 // open looks at what a tunnel carries. It dials nothing for HTTP, so that an
 // interceptor can answer for a host that does not exist.
 func (p *Proxy) open(r *http.Request) {
-	c := clientOf(r.Context())
+	// The server takes a client that has only finished sending for one that left, and cancels its request.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
+	defer cancel()
+	defer context.AfterFunc(p.alive, cancel)()
+	r = r.WithContext(ctx)
+
+	c := clientOf(ctx)
 	if p.tunnelled.matches(c.tunnel.address) {
 		p.passUnopened(r, c)
 		return
@@ -86,7 +92,7 @@ func (p *Proxy) open(r *http.Request) {
 	_, _ = io.WriteString(c, established) // A failure shows in the read that follows.
 	switch sniff(c) {
 	case protocolTLS:
-		p.openTLS(r.Context(), c)
+		p.openTLS(ctx, c)
 	case protocolHTTP:
 		c.tunnel.speak("http", "80")
 		_ = c.SetDeadline(time.Time{})
