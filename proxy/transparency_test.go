@@ -252,6 +252,7 @@ func TestHangUpCancelsTheUpstream(t *testing.T) {
 				}
 				await(t, r.Context().Done())
 				cancelled <- true
+				panic(http.ErrAbortHandler) // Returning would finish the reply, in a race with the closing connection.
 			})
 			if response, err := client.Do(newRequest(t, http.MethodPost, address, strings.NewReader("{}")).WithContext(ctx)); midStream {
 				require.NoError(t, err)
