@@ -76,13 +76,12 @@ func (k earlyBytesKeeper) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 // open looks at what a tunnel carries. It dials nothing for HTTP, so that an
 // interceptor can answer for a host that does not exist.
 func (p *Proxy) open(r *http.Request) {
+	c := clientOf(r.Context())
 	// The server takes a client that has only finished sending for one that left, and cancels its request.
-	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
+	ctx, cancel := context.WithCancel(withClient(p.alive, c))
 	defer cancel()
-	defer context.AfterFunc(p.alive, cancel)()
 	r = r.WithContext(ctx)
 
-	c := clientOf(ctx)
 	if p.tunnelled.matches(c.tunnel.address) {
 		p.passUnopened(r, c)
 		return
