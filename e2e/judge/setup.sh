@@ -15,7 +15,7 @@ if [[ ! -x $home/llama/bin/llama-server ]]; then
 fi
 
 if [[ ! -f $home/embedder.gguf || ! -f $home/chat.gguf ]]; then
-  python3 -m venv "$home/python"
-  "$home/python/bin/pip" install --quiet gguf==0.19.0 huggingface_hub==2.9.0 numpy==2.4.6 safetensors==0.8.0
+  python3 -m venv --clear "$home/python"
+  "$home/python/bin/pip" install --quiet --no-deps --requirement requirements.txt
   HF_HUB_DISABLE_TELEMETRY=1 "$home/python/bin/python" convert.py "$home"
 fi
