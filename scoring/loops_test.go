@@ -97,6 +97,7 @@ func TestRepetitionThatIsNoLoop(t *testing.T) {
 		"screenshots":              times(4, `look {} -> [image]`),
 		"clock":                    times(4, `get_time {} -> 2026-01-01T10:00:0$Z`),
 		"fresh ids are the point":  times(4, `new_uuid {} -> 0b9c1d2e-1111-4222-8333-44445555666$`),
+		"fresh ids as JSON":        times(4, `new_uuid {} -> {"uuid":"0b9c1d2e-1111-4222-8333-44445555666$"}`),
 		"asked again":              times(4, lookup, "A: It is 40.", "U: Once more."),
 		"ordered several times":    "A: What? | U: Add three of them. | " + times(3, `add_to_cart {"sku":"K"} -> $ in cart`),
 	} {

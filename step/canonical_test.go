@@ -21,6 +21,7 @@ func TestCanonicalArguments(t *testing.T) {
 func TestAppendMasked(t *testing.T) {
 	for result, want := range map[string]string{
 		`{"at":"2026-05-04T10:00:01.25Z","took_ms":31,"n":31}`:          `{"at":"#Z","took_ms":#,"n":31}`,
+		`{"rows":[],"took_ms":31}`:                                      `{"rows":[],"took_ms":#}`,
 		"3 passed in 0.42s, pid 311":                                    "3 passed in #, pid #",
 		"open\n\nYou have called 'get' with the same arguments 4 times": "open",
 		`{"n":0,"at":1767225600,"ms":1767225600123,"duration":0.4}`:     `{"n":0,"at":#,"ms":#,"duration":#}`,
@@ -31,7 +32,11 @@ func TestAppendMasked(t *testing.T) {
 	} {
 		assert.Equal(t, want, string(AppendMasked(nil, result)))
 	}
-	for _, news := range []string{"order W1234567 on 2026-05-04 at 10:30", "40% done, 30 seconds left", "gift_card_7711863", "call 4155550123 or 17612345678", "in 2sets", "2026-05-04T10:00:01Z", `{"id":17}`} {
+	for _, news := range []string{
+		"order W1234567 on 2026-05-04 at 10:30", "40% done, 30 seconds left", "gift_card_7711863", "call 4155550123 or 17612345678", "in 2sets", `{"id":17}`,
+		"2026-05-04T10:00:01Z", "10:00:01 UTC", `{"now": "2026-05-04T10:00:01+08:00"}`, "{'id': 'msg_01XFDu4YJ9g2AAC7'}",
+		`{"ids":["0b9c1d2e-1111-4222-8333-444455556666", "1b9c1d2e-1111-4222-8333-444455556666"]}`,
+	} {
 		assert.Equal(t, news, string(AppendMasked(nil, news)))
 	}
 }

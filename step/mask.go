@@ -1,19 +1,22 @@
 package step
 
-import "strings"
-
-const (
-	masked      = '#'
-	longestZone = "+00:00"
+import (
+	"regexp"
+	"strings"
 )
+
+const masked = '#'
+
+// onlyMasks matches a masked result with no other value in it, bare or as JSON: #Z, {"id":"#"} or ["#","#"].
+var onlyMasks = regexp.MustCompile(`^(?:(?:[\s\[{]|["']\w+["']\s*:)*["']?#(?:Z|[+-][\d:]{2,5}| [A-Z]{3,4})?["']?[\s\]},]*)+$`)
 
 // AppendMasked appends a result to dst with its volatile values masked:
 // timestamps, durations, process ids and generated ids. Plain numbers, dates and
 // short ids stay, since they carry news. So does a result that is nothing but
-// one volatile value, such as a clock's.
+// volatile values, such as a clock's or an id generator's.
 func AppendMasked(dst []byte, text string) []byte {
 	text = strings.TrimSpace(withoutRepeatWarning(text))
-	copied := 0
+	start, copied := len(dst), 0
 	for i := 0; i < len(text); {
 		if !isWordByte(text[i]) {
 			i++
@@ -26,13 +29,18 @@ func AppendMasked(dst []byte, text string) []byte {
 		} else if mayNameValue(text[end:]) {
 			from, to = volatileValue(text, i, end)
 		}
-		if to > from && (from > 0 || len(text)-to > len(longestZone)) {
+		if to > from {
 			dst = append(append(dst, text[copied:from]...), masked)
 			copied, end = to, to
 		}
 		i = end
 	}
-	return append(dst, text[copied:]...)
+	dst = append(dst, text[copied:]...)
+	const longest = 256
+	if copied > 0 && len(dst)-start <= longest && onlyMasks.Match(dst[start:]) {
+		return append(dst[:start], text...)
+	}
+	return dst
 }
 
 // withoutRepeatWarning drops what CrewAI adds to a repeated result, which would make it look like news.
