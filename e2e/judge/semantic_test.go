@@ -75,8 +75,9 @@ func (c counts) String() string {
 }
 
 // choose goes in steps of 0.05. A wrong match is a wrong score, while a lost one is only undecided, so
-// the threshold is the most precise that still finds half of the true pairs. No true pair is under the floor.
-func choose(t *testing.T, cards []scoring.Scorecard) (threshold, floor float64) {
+// the threshold is the most precise that still finds half of the true pairs. No true pair is under the floor,
+// and no false one reaches certain.
+func choose(t *testing.T, cards []scoring.Scorecard) (threshold, certain, floor float64) {
 	similarity := make([]float64, len(cards))
 	floor = 1
 	for i := range cards {
@@ -97,8 +98,11 @@ func choose(t *testing.T, cards []scoring.Scorecard) (threshold, floor float64) 
 		if c.recall() >= 0.5 && c.precision() > best {
 			threshold, best = candidate, c.precision()
 		}
+		if c.precision() < 1 {
+			certain = candidate + 0.05
+		}
 	}
-	return threshold, floor
+	return threshold, certain, floor
 }
 
 func TestSemanticMatching(t *testing.T) {
@@ -108,14 +112,19 @@ func TestSemanticMatching(t *testing.T) {
 	lenient := maps.Clone(embedder)
 	lenient["threshold"], lenient["floor"] = 0.001, -1
 
-	threshold, floor := choose(t, score(t, object{"embedder": lenient}, halves[0]))
+	threshold, certain, floor := choose(t, score(t, object{"embedder": lenient}, halves[0]))
 	assert.InDelta(t, judge.DefaultThreshold, threshold, 0.001)
+	assert.InDelta(t, judge.DefaultCertain, certain, 0.001)
 	assert.InDelta(t, judge.DefaultFloor, floor, 0.001)
 
 	all := func(int) bool { return true }
 	rules, both := count(score(t, object{}, halves[1]), all), count(score(t, object{"embedder": embedder}, halves[1]), all)
 	t.Logf("second half, word rules:    %v", rules)
 	t.Logf("second half, with embedder: %v", both)
+	embedder["threshold"] = judge.DefaultCertain
+	unasked := count(score(t, object{"embedder": embedder}, halves[1]), all)
+	t.Logf("second half, when certain:  %v", unasked)
+	assert.Greater(t, unasked.precision(), both.precision())
 	assert.Greater(t, both.recall(), rules.recall())
 	assert.GreaterOrEqual(t, both.precision(), 0.8)
 }

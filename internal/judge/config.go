@@ -14,6 +14,7 @@ import (
 // The defaults of [Embedder] were measured for paraphrase-multilingual-MiniLM-L12-v2; see docs/judge.md.
 const (
 	DefaultThreshold = 0.65
+	DefaultCertain   = 0.95
 	DefaultFloor     = 0.25
 )
 
@@ -70,6 +71,8 @@ type Embedder struct {
 	Endpoint `yaml:",inline"`
 	// Threshold is the cosine similarity from which a text says a point.
 	Threshold float64 `yaml:"threshold" min:"0"`
+	// Certain is the similarity from which a match stands although there is a judge to ask.
+	Certain float64 `yaml:"certain" min:"0"`
 	// Floor is the similarity below which a text is about something else.
 	Floor *float64 `yaml:"floor"`
 }
@@ -84,6 +87,7 @@ func (c Config) Resolve() (Config, error) {
 		c.Embedder.Endpoint = endpointIn(embedVariable)
 	}
 	c.Embedder.Threshold = cmp.Or(c.Embedder.Threshold, DefaultThreshold)
+	c.Embedder.Certain = cmp.Or(c.Embedder.Certain, DefaultCertain)
 	c.Embedder.Floor = cmp.Or(c.Embedder.Floor, new(min(DefaultFloor, c.Embedder.Threshold)))
 	c.Timeout, c.Retries, c.Concurrency = cmp.Or(c.Timeout, time.Minute), cmp.Or(c.Retries, new(2)), cmp.Or(c.Concurrency, 4)
 	c.MaxOutputTokens = cmp.Or(c.MaxOutputTokens, 4096)
@@ -114,8 +118,8 @@ func (c *Config) validate() error {
 	if c.Embedder.Endpoint != (Endpoint{}) {
 		problems = append(problems, c.Embedder.validate("embedder", embedVariable))
 	}
-	if !(*c.Sample <= 1 && *c.ReviewSample <= 1 && c.Embedder.Threshold <= 1 && *c.Embedder.Floor <= c.Embedder.Threshold) {
-		problems = append(problems, errors.New("judge: sample, review_sample and threshold go up to 1, and floor up to threshold"))
+	if !(*c.Sample <= 1 && *c.ReviewSample <= 1 && c.Embedder.Threshold <= 1 && c.Embedder.Certain <= 1 && *c.Embedder.Floor <= c.Embedder.Threshold) {
+		problems = append(problems, errors.New("judge: sample, review_sample, threshold and certain go up to 1, and floor up to threshold"))
 	}
 	return errors.Join(problems...)
 }

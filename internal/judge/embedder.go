@@ -29,7 +29,8 @@ type embedder struct {
 }
 
 // verdict is a match from the threshold up, and a miss below the floor. Between them it cannot tell.
-func (e *embedder) verdict(ctx context.Context, q scoring.Question) scoring.Verdict {
+// Only a certain match needs no judge: a near miss can be as similar as a rewording.
+func (e *embedder) verdict(ctx context.Context, q scoring.Question) (v scoring.Verdict, certain bool) {
 	texts, hit, miss := slices.Clone(q.Candidates), func(i int) string { return q.Choices[i] }, expect.None
 	if q.Topic == expect.TopicSays {
 		// A sentence that the guards set aside cannot match. It may still say the point
@@ -41,15 +42,15 @@ func (e *embedder) verdict(ctx context.Context, q scoring.Question) scoring.Verd
 			texts[i] = strings.ReplaceAll(texts[i], "_", " ")
 		}
 	}
-	v := scoring.Verdict{By: scoring.ByEmbedder, Model: e.model}
+	v = scoring.Verdict{By: scoring.ByEmbedder, Model: e.model}
 	scores, err := e.similarities(ctx, q.Point, texts)
 	if err != nil {
 		v.Error = e.model + ": " + e.describe(err)
-		return v
+		return v, false
 	}
 	limits, nearest := e.config.Embedder, highest(scores)
 	if best := highest(scores[:min(len(scores), len(q.Candidates))]); best >= 0 && scores[best] >= limits.Threshold {
-		v.Choice, nearest = hit(best), best
+		v.Choice, nearest, certain = hit(best), best, scores[best] >= limits.Certain
 	} else if len(scores) == len(texts) && (nearest < 0 || scores[nearest] < *limits.Floor) {
 		v.Choice = miss
 	}
@@ -59,7 +60,7 @@ func (e *embedder) verdict(ctx context.Context, q scoring.Question) scoring.Verd
 	if nearest >= len(q.Candidates) {
 		v.Reasoning += " That differs in a number, a direction or a negation."
 	}
-	return v
+	return v, certain
 }
 
 // highest is the index of the first of the highest scores, or -1.

@@ -135,11 +135,10 @@ func (j *Judge) hear(ctx context.Context, doc *scoring.Document, rules review.Ru
 	return judged, queue
 }
 
-// verdicts come from the embedder if it finds a match or is alone, else from the judges.
+// verdicts come from the embedder if it is certain or alone, else from the judges.
 func (j *Judge) verdicts(ctx context.Context, q scoring.Question) []scoring.Verdict {
 	if j.embedder != nil && (q.Topic == expect.TopicSays || q.Topic == expect.TopicCheckpoint) {
-		v := j.embedder.verdict(ctx, q)
-		if len(j.panel) == 0 || v.Choice != "" && v.Choice != q.Choices[len(q.Choices)-1] {
+		if v, certain := j.embedder.verdict(ctx, q); certain || len(j.panel) == 0 {
 			return []scoring.Verdict{v}
 		}
 	}

@@ -218,6 +218,8 @@ func TestSemanticMatching(t *testing.T) {
 		switch {
 		case strings.Contains(text, "refund"), strings.Contains(text, "money"):
 			return []float64{1, 0}
+		case strings.Contains(text, "credit"):
+			return []float64{1, 1}
 		case strings.Contains(text, "voucher"):
 			return []float64{1, 2}
 		case strings.Contains(text, "broken"):
@@ -231,6 +233,7 @@ func TestSemanticMatching(t *testing.T) {
 	}{
 		"Hello. You get your money back.":   {new(true), scoring.ByEmbedder},
 		"You will not get your money back.": {nil, scoring.ByJudge},
+		"You get store credit.":             {new(true), scoring.ByJudge},
 		"Have a voucher.":                   {nil, scoring.ByJudge},
 		"It is sunny.":                      {new(false), scoring.ByJudge},
 		"A broken vector.":                  {nil, scoring.ByJudge},
