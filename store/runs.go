@@ -7,13 +7,25 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/wirescore/wirescore/scoring"
 )
 
-// Last names the run or evaluation that was saved most recently.
+// Last names the run or evaluation that was saved most recently. "last~1" is the one before it, and so on.
 const Last = "last"
+
+// stepsBack reads "last" or "last~N".
+func stepsBack(ref string) (back uint64, ok bool) {
+	number, relative := strings.CutPrefix(ref, Last+"~")
+	back, err := strconv.ParseUint(number, 10, 31)
+	if relative && err == nil {
+		return back, true
+	}
+	return 0, ref == Last
+}
 
 // resolve finds the row of the runs or evaluations table that an id, a unique prefix of one, or [Last] names.
 func resolve(ctx context.Context, db querier, noun, ref string) (int64, error) {
@@ -25,8 +37,8 @@ func resolve(ctx context.Context, db querier, noun, ref string) (int64, error) {
 	query := "SELECT seq, id FROM " + noun + "s "
 	matches, err := collect(ctx, db, columns, query+"WHERE id >= ? AND id < ? ORDER BY id LIMIT 2", ref, afterPrefix(ref))
 	exact := len(matches) > 0 && matches[0].id == ref
-	if err == nil && !exact && ref == Last {
-		matches, err = collect(ctx, db, columns, query+"ORDER BY seq DESC LIMIT 1")
+	if back, relative := stepsBack(ref); err == nil && !exact && relative {
+		matches, err = collect(ctx, db, columns, query+"ORDER BY seq DESC LIMIT 1 OFFSET ?", back)
 	}
 	switch {
 	case err != nil:

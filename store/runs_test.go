@@ -36,12 +36,12 @@ func TestDocumentComesBackWhole(t *testing.T) {
 
 func TestGetResolvesReferences(t *testing.T) {
 	s := storetest.Open(t, storetest.Passed("abc", ""), storetest.Passed("abcd", ""), storetest.Passed("退货", ""), storetest.Passed("b%1", ""))
-	for ref, want := range map[string]string{"abc": "abc", "abcd": "abcd", "退": "退货", "b": "b%1", "last": "b%1"} {
+	for ref, want := range map[string]string{"abc": "abc", "abcd": "abcd", "退": "退货", "b": "b%1", "last": "b%1", "last~2": "abcd"} {
 		doc, err := s.Get(t.Context(), ref)
 		require.NoError(t, err, ref)
 		assert.Equal(t, want, doc.ID)
 	}
-	for ref, want := range map[string]error{"ab": store.ErrAmbiguous, "%": store.ErrNotFound, "ABC": store.ErrNotFound, "": store.ErrNotFound} {
+	for ref, want := range map[string]error{"ab": store.ErrAmbiguous, "%": store.ErrNotFound, "ABC": store.ErrNotFound, "last~4": store.ErrNotFound, "": store.ErrNotFound} {
 		_, err := s.Get(t.Context(), ref)
 		require.ErrorIs(t, err, want, ref)
 	}

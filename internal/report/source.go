@@ -68,25 +68,12 @@ func Stored(ctx context.Context, db *store.Store, text string) (Source, error) {
 		source.Filter.Source = step.SourceLive
 		return source, nil
 	}
-	evaluation, err := findEvaluation(ctx, db, name)
+	evaluation, err := db.Evaluation(ctx, name)
 	source.Evaluation, source.Filter.Evaluation = &evaluation, evaluation.ID
 	if strings.HasPrefix(name, store.Last) {
 		source.Label = cmp.Or(evaluation.Name, evaluation.ID) + text[len(name):]
 	}
 	return source, err
-}
-
-func findEvaluation(ctx context.Context, db *store.Store, name string) (store.Evaluation, error) {
-	suffix, relative := strings.CutPrefix(name, store.Last+"~")
-	back, err := strconv.ParseUint(suffix, 10, 31)
-	if !relative || err != nil {
-		return db.Evaluation(ctx, name)
-	}
-	all, err := db.Evaluations(ctx)
-	if err != nil || int(back) >= len(all) {
-		return store.Evaluation{}, cmp.Or(err, fmt.Errorf("evaluation %q: %w", name, store.ErrNotFound))
-	}
-	return all[back], nil
 }
 
 // cutFilter takes the KEY=VALUE parts off the end, so that a name may hold a comma.
