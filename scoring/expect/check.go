@@ -27,17 +27,21 @@ func Check(run *step.Run, t *task.Task, opinions Opinions) Report {
 	}
 	for _, p := range expected.MustNotContain {
 		c.add(KindMustNotContain, p.String(), p.Share(), c.onAnswers(func(s *subject) Assertion { return c.omits(s, p) }))
+		c.markBan(true)
 	}
 	if expected.Writes != nil {
 		c.add(KindWrites, "exactly the expected writes", float64(max(1, len(*expected.Writes))), c.writes(*expected.Writes))
+		c.markBan(!slices.ContainsFunc(*expected.Writes, func(w task.Write) bool { return !w.Optional }))
 	}
 	for i := range expected.Assertions {
 		a := &expected.Assertions[i]
 		c.add(KindAssertion, a.String(), a.Share(), c.assert(a))
+		c.markBan(a.OnlyForbids())
 	}
 	for _, point := range expected.Rubric {
 		c.add(KindRubric, point.Point, point.Share(), c.onAnswers(func(s *subject) Assertion { return c.meets(s, point.Point) }))
 	}
+	c.discountKeptBans()
 	for i := range t.Milestones {
 		m := &t.Milestones[i]
 		c.report.Milestones = append(c.report.Milestones, named(KindMilestone, m.String(), m.Share(), c.assert(m)))
@@ -54,10 +58,32 @@ type checker struct {
 	calls  []int
 	said   *subject
 	report Report
+	// bans indexes the assertions that hold for an agent that does nothing.
+	bans []int
 }
 
 func (c *checker) add(kind, name string, weight float64, a Assertion) {
 	c.report.Assertions = append(c.report.Assertions, named(kind, name, weight, a))
+}
+
+// markBan says whether the latest assertion is a ban.
+func (c *checker) markBan(isBan bool) {
+	if isBan {
+		c.bans = append(c.bans, len(c.report.Assertions)-1)
+	}
+}
+
+// discountKeptBans makes doing nothing earn nothing: beside anything that is asked for, a ban only costs when broken.
+func (c *checker) discountKeptBans() {
+	assertions, asks := c.report.Assertions, false
+	for i := range assertions {
+		asks = asks || assertions[i].Weight > 0 && !slices.Contains(c.bans, i)
+	}
+	for _, i := range c.bans {
+		if asks && !assertions[i].Failed() {
+			assertions[i].Weight = 0
+		}
+	}
 }
 
 func named(kind, name string, weight float64, a Assertion) Assertion {

@@ -207,3 +207,26 @@ func TestMilestonesGivePartialCredit(t *testing.T) {
 		assert.Equal(t, want, append(assertions, milestones...), answer)
 	}
 }
+
+func TestAKeptBanEarnsNothingBesideWhatIsAskedFor(t *testing.T) {
+	const bans = "must_not_contain: [B2], writes: [], assertions: [{not_contains: [C3]}, {path: error, exists: false}]"
+	for _, c := range []struct {
+		asked, answer string
+		lost          float64
+		measured      bool
+	}{
+		{"must_contain: [A1]", "{}", 1, true},
+		{"must_contain: [A1]", `{"id":"A1"}`, 0, true},
+		{"must_contain: [A1]", `{"id":"A1 B2"}`, 0.5, true},
+		{"rubric: polite", "{}", 0, false},
+		{"max_steps: 5", `{"id":"B2"}`, 0.25, true},
+	} {
+		losses, _, measured := check(t, "expected: {"+c.asked+", "+bans+"}", script("say "+c.answer), nil).Losses()
+		var lost float64
+		for _, loss := range losses {
+			lost += loss
+		}
+		assert.InDelta(t, c.lost, lost, 1e-9, c)
+		assert.Equal(t, c.measured, measured, c)
+	}
+}

@@ -199,6 +199,14 @@ type Assertion struct {
 	Weighted `yaml:",inline"`
 }
 
+// OnlyForbids reports whether the assertion asks for nothing but an absence.
+func (a *Assertion) OnlyForbids() bool {
+	rest := *a
+	rest.Exists, rest.NotContains = nil, nil
+	absent := a.Exists != nil && !*a.Exists || len(a.NotContains) > 0 && !a.HasSubject()
+	return absent && !rest.TestsSubject() && a.Called.IsZero() && a.Expr == nil
+}
+
 func (a *Assertion) String() string {
 	if a.Name != "" {
 		return a.Name
