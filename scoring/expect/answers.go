@@ -205,7 +205,7 @@ func (c *checker) contains(s *subject, p task.Phrase) Assertion {
 	}
 	concepts := p.Concepts()
 	if len(concepts) == 0 || len(s.passages) == 0 {
-		return s.lacks("does not say %q", p.String())
+		return s.lacks("lacks %s, and reads: %s", p.String(), clip(strings.TrimSpace(s.last().text)))
 	}
 	opinions := make([]Assertion, len(concepts))
 	for i, concept := range concepts {

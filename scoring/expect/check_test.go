@@ -230,3 +230,8 @@ func TestAKeptBanEarnsNothingBesideWhatIsAskedFor(t *testing.T) {
 		assert.Equal(t, c.measured, measured, c)
 	}
 }
+
+func TestAMissingPhraseQuotesTheAnswer(t *testing.T) {
+	report := check(t, `expected: {must_contain: [{regex: '\bA1\b'}]}`, script("say It is B2."), nil)
+	assert.Equal(t, `the answer lacks /\bA1\b/, and reads: It is B2.`, report.Assertions[0].Detail)
+}
