@@ -60,7 +60,8 @@ func Compare(a, b *Tally) (*Comparison, error) {
 	allA, allB := a.sorted(), b.sorted()
 	pairs := pairUp(allA, allB)
 	if len(pairs) == 0 {
-		return nil, &IncomparableError{Reason: fmt.Sprintf("%s and %s have no task in common among the runs that count", a.source.Label, b.source.Label)}
+		const reason = "%s and %s have no task in common; replays, spoiled trials and partial runs do not count"
+		return nil, &IncomparableError{Reason: fmt.Sprintf(reason, a.source.Label, b.source.Label)}
 	}
 	var sharedA, sharedB cells
 	for _, p := range pairs {
