@@ -40,8 +40,6 @@ func notObserved(what string) Assertion {
 	return undecided(what+" was not recorded", "Run the task with wirescore eval.")
 }
 
-func mustBeAbsent(a *task.Assertion) bool { return a.Exists != nil && !*a.Exists }
-
 func (c *checker) called(want task.Call) Assertion {
 	doubt := c.run.Partial
 	for _, i := range c.calls {
@@ -71,7 +69,7 @@ func (c *checker) onFiles(a *task.Assertion) Assertion {
 		if !name.Match(file.Path) {
 			continue
 		}
-		if mustBeAbsent(a) && a.Path == "" {
+		if a.MustBeAbsent() && a.Path == "" {
 			return failed(nil, "%s was written", file.Path)
 		}
 		s := &subject{
@@ -86,7 +84,7 @@ func (c *checker) onFiles(a *task.Assertion) Assertion {
 	switch {
 	case len(verdicts) > 0:
 		return all(append(bans, some(verdicts)))
-	case mustBeAbsent(a):
+	case a.MustBeAbsent():
 		return held(nil)
 	}
 	for _, file := range c.run.Files {
@@ -117,9 +115,9 @@ func (c *checker) onText(a *task.Assertion, s *subject) Assertion {
 
 func (c *checker) onValue(a *task.Assertion, name string, value gjson.Result, at *int) Assertion {
 	switch {
-	case mustBeAbsent(a) && value.Exists() && value.Raw != "[]":
+	case a.MustBeAbsent() && value.Exists() && value.Raw != "[]":
 		return failed(at, "%s is %s, and should not exist", name, clip(value.Raw))
-	case mustBeAbsent(a):
+	case a.MustBeAbsent():
 		return held(at)
 	case !value.Exists() || value.Raw == "[]" && !a.TestsSubject():
 		return failed(at, "%s does not exist", name)

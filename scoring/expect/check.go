@@ -31,7 +31,7 @@ func Check(run *step.Run, t *task.Task, opinions Opinions) Report {
 	}
 	if expected.Writes != nil {
 		c.add(KindWrites, "exactly the expected writes", float64(max(1, len(*expected.Writes))), c.writes(*expected.Writes))
-		c.markBan(!slices.ContainsFunc(*expected.Writes, func(w task.Write) bool { return !w.Optional }))
+		c.markBan(!expected.RequiresWrite())
 	}
 	for i := range expected.Assertions {
 		a := &expected.Assertions[i]

@@ -69,7 +69,7 @@ func (l *linter) checkEcho() {
 func (l *linter) checkVacuous() {
 	e := l.Expected
 	demands := len(e.MustContain) + len(e.MustCallTools) + len(e.Assertions) + len(e.Rubric) + len(l.Checkpoints)
-	if demands == 0 && l.Match == (task.Selector{}) && !slices.ContainsFunc(l.writes(), func(w task.Write) bool { return !w.Optional }) {
+	if demands == 0 && l.Match == (task.Selector{}) && !e.RequiresWrite() {
 		l.report(RuleVacuous, task.At("expected"), "add must_contain, must_call_tools or a checkpoint", "%s asks for nothing that an idle agent would miss", l.ID)
 	}
 	if e.Writes != nil && len(*e.Writes) == 0 && !slices.ContainsFunc(l.declared, func(name string) bool {

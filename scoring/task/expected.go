@@ -130,6 +130,11 @@ func Names(s *step.Step) []string {
 	return names
 }
 
+// RequiresWrite reports whether a run must make any write.
+func (e *Expected) RequiresWrite() bool {
+	return e.Writes != nil && slices.ContainsFunc(*e.Writes, func(w Write) bool { return !w.Optional })
+}
+
 // Write is a change that the run must make.
 type Write struct {
 	Call `yaml:",inline"`
@@ -199,11 +204,14 @@ type Assertion struct {
 	Weighted `yaml:",inline"`
 }
 
+// MustBeAbsent reports whether the assertion says exists: false.
+func (a *Assertion) MustBeAbsent() bool { return a.Exists != nil && !*a.Exists }
+
 // OnlyForbids reports whether the assertion asks for nothing but an absence.
 func (a *Assertion) OnlyForbids() bool {
 	rest := *a
-	rest.Exists, rest.NotContains = nil, nil
-	absent := a.Exists != nil && !*a.Exists || len(a.NotContains) > 0 && !a.HasSubject()
+	rest.NotContains = nil
+	absent := a.MustBeAbsent() || len(a.NotContains) > 0 && !a.HasSubject()
 	return absent && !rest.TestsSubject() && a.Called.IsZero() && a.Expr == nil
 }
 
@@ -220,7 +228,7 @@ func (a *Assertion) String() string {
 	add(a.File != "", "file %s", a.File)
 	add(a.World != "", "world %s", a.World)
 	add(a.Path != "", "%s", a.Path)
-	add(a.Exists != nil && !*a.Exists, "does not exist")
+	add(a.MustBeAbsent(), "does not exist")
 	add(len(a.Contains) > 0, "contains %v", a.Contains)
 	add(len(a.NotContains) > 0, "does not contain %v", a.NotContains)
 	add(a.Regex != nil, "matches /%v/", a.Regex)

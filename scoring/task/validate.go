@@ -130,7 +130,7 @@ func (v *validator) assertions(list Place, assertions []Assertion) {
 		v.require(a.World == "" || a.File == "" && a.Path == "", at, "world cannot go with file or path", "write the whole path in world")
 		v.require(a.Number != nil || a.Tolerance == Tolerance{}, at, "tolerance needs a number", "add number")
 		v.require(a.Exists == nil || a.HasSubject(), at, "exists needs a subject", "add file, world or path")
-		v.require(a.Exists == nil || *a.Exists || !a.TestsSubject(), at, "what must not exist cannot be tested", "remove exists, or the other tests")
+		v.require(!a.MustBeAbsent() || !a.TestsSubject(), at, "what must not exist cannot be tested", "remove exists, or the other tests")
 		v.require(!strings.HasPrefix(string(a.File), "/") && !slices.Contains(strings.Split(string(a.File), "/"), ".."), at.In("file"),
 			"the file is outside the trial's folder", "write a path relative to it")
 	}
