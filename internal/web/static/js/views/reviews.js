@@ -21,7 +21,7 @@ export async function reviewsView({ query, signal }) {
   const [item, doc, causes] = await Promise.all(
     [path`/reviews/${listed.id}`, path`/runs/${listed.run}`, "/causes"].map((address) => get(address, {}, signal)));
   const list = h("nav.card", { "aria-label": "Queue" }, items.map((other) =>
-    h("a", { href: addressOf(other), "aria-current": other === listed }, h("span.question", other.question),
+    h("a", { href: addressOf(other), "aria-current": other === listed }, h("span.clamp", other.question),
       h("span.row", status(other.reason), h("span.mono.muted.clip", format.shortID(other.run))))));
   const next = () => navigate(addressOf(items[items.indexOf(listed) + 1]));
   return {
