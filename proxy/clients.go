@@ -25,8 +25,9 @@ type client struct {
 	tunnel *tunnel
 	// used says that it has carried a request, not counting the CONNECT that opened it.
 	used atomic.Bool
-	// secured says that our TLS handshake with it succeeded.
-	secured atomic.Bool
+	// greeting says that our TLS handshake with it is under way, and secured that it succeeded.
+	greeting, secured atomic.Bool
+	closing           sync.Once
 }
 
 type clientKey struct{}
@@ -76,9 +77,12 @@ func (c *rewound) putBack(r *bufio.Reader) {
 func (c *rewound) CloseWrite() error { return closeWrite(c.Conn) }
 
 func (c *client) Close() error {
-	if c.proxy.clients.remove(c) && c.secured.Load() && !c.used.Load() {
-		c.proxy.stats.note(&c.proxy.stats.abandoned, c.tunnel.host, nil)
-	}
+	c.closing.Do(func() {
+		if c.secured.Load() && !c.used.Load() {
+			c.proxy.stats.note(&c.proxy.stats.abandoned, c.tunnel.host, nil)
+		}
+		c.proxy.clients.remove(c)
+	})
 	return c.Conn.Close()
 }
 
@@ -111,15 +115,12 @@ func (s *clients) add(c *client) bool {
 	return true
 }
 
-func (s *clients) remove(c *client) bool {
+func (s *clients) remove(c *client) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, present := s.open[c]
-	delete(s.open, c)
-	if present && len(s.open) == 0 {
+	if delete(s.open, c); len(s.open) == 0 {
 		close(s.emptied)
 	}
-	return present
 }
 
 func (s *clients) count() int {

@@ -152,14 +152,20 @@ func (p *Proxy) newTLSConfig() *tls.Config {
 
 func (p *Proxy) openTLS(ctx context.Context, c *client) {
 	secure := tls.Server(c, p.tls)
+	c.greeting.Store(true)
 	if err := secure.HandshakeContext(ctx); err != nil {
-		if p.draining.Err() == nil {
+		if cutByUs := ctx.Err() != nil || errors.Is(err, net.ErrClosed); !cutByUs {
 			p.stats.note(&p.stats.rejected, c.tunnel.host, err)
 		}
 		_ = c.Close()
 		return
 	}
 	c.secured.Store(true)
+	c.greeting.Store(false)
+	if p.draining.Err() != nil {
+		_ = c.Close()
+		return
+	}
 	_ = c.SetDeadline(time.Time{})
 	p.opened.give(secure)
 }

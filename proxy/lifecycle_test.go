@@ -2,6 +2,8 @@ package proxy_test
 
 import (
 	"context"
+	"crypto/tls"
+	"errors"
 	"io"
 	"net/http"
 	"testing"
@@ -53,6 +55,26 @@ func TestShutdownWaitsForWebSockets(t *testing.T) {
 	assert.Empty(t, done)
 	require.NoError(t, conn.Close(websocket.StatusNormalClosure, ""))
 	assert.NoError(t, await(t, done))
+}
+
+// An agent that distrusts the CA exits at once, so its answer races the shutdown.
+func TestShutdownHearsHowAHandshakeEnds(t *testing.T) {
+	for name, verdict := range map[string]error{"rejected": errors.New("unknown authority"), "abandoned": nil} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, answering(http.StatusOK, mocked))
+			conn := r.dial(connectTo("model.invalid:443"))
+			expect(t, conn, established)
+			var done <-chan error
+			_ = tls.Client(conn, &tls.Config{RootCAs: r.ca.Pool(), ServerName: "model.invalid", VerifyConnection: func(tls.ConnectionState) error {
+				done = shutDown(t, r)
+				return verdict
+			}}).Handshake()
+			require.NoError(t, await(t, done))
+			tallies := map[string]proxy.Tally{"rejected": r.Stats().Rejected, "abandoned": r.Stats().Abandoned}
+			assert.Equal(t, []string{"model.invalid"}, tallies[name].Hosts)
+			assert.EqualValues(t, 1, r.Stats().Rejected.Count+r.Stats().Abandoned.Count)
+		})
+	}
 }
 
 func TestShutdownOutOfTimeCutsAndEndsEverything(t *testing.T) {
