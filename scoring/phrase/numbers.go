@@ -49,11 +49,16 @@ func (r *reader) readDigits(start int) bool {
 // isListMarker tells the "2." that opens a line of a list from a number that is stated.
 func (r *reader) isListMarker(start int) bool {
 	rest := r.text[r.at:]
-	if r.at-start > 2 || len(rest) < 3 || !strings.HasPrefix(rest, ". ") && !strings.HasPrefix(rest, ") ") && !strings.HasPrefix(rest, "、") {
+	if r.at-start > 2 || !strings.HasPrefix(rest, ". ") && !strings.HasPrefix(rest, ") ") && !strings.HasPrefix(rest, "、") {
+		return false
+	}
+	_, size := utf8.DecodeRuneInString(rest)
+	item := strings.TrimLeft(rest[size:], " \t\r")
+	if item == "" || item[0] == '\n' {
 		return false
 	}
 	before := strings.TrimRight(r.text[:start], " *#")
-	return strings.HasSuffix(before, "\n") || before == "" && r.text[start:r.at] == "1" && strings.Contains(rest, "\n")
+	return strings.HasSuffix(before, "\n") || before == "" && r.text[start:r.at] == "1" && strings.Contains(strings.TrimSpace(item), "\n")
 }
 
 // signBefore is up for a plus and down for a minus. The dash of a range is neither.

@@ -33,6 +33,7 @@ func TestIn(t *testing.T) {
 		"退款 30 元":    {[]string{"已退款 30 元。", "退款金额为¥30.00", "订单A1退款三十块"}, []string{"无法退款 30 元", "退款 $30", "退款 300 元", "退款30万元"}},
 		"1286":       {[]string{"You get $1,286.", "1286.00 USD", "共1,286元", "I can't refund the fee of 1286.", "one thousand two hundred and eighty-six", "一千二百八十六元"}, []string{"11286", "1,286,000", "1286.5", "A1286", "It is not $1,286.", "-1286", "1.286"}},
 		"4":          {[]string{"You may bring four bags.", "up to 4 bags", "3-4 days"}, []string{"Steps:\n4. Pay now", "14", "4.5", "on 2026-04-04"}},
+		"1":          {[]string{"1. ", "1. \n", "1. That is the count.\n", "Open orders:\n1.  \r\nAnything else?"}, []string{"1. Pay\n2. Wait", "1、付款\n2、等待"}},
 		"4.5":        {[]string{"It is rated 4.5/5."}, []string{"4/5"}},
 		"12000":      {[]string{"1.2万", "一万二", "12k", "12 thousand"}, []string{"1.2亿", "一万零二"}},
 		"$30":        {[]string{"30 dollars", "USD 30", "30"}, []string{"€30", "30%"}},
