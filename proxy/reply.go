@@ -81,7 +81,7 @@ func (c *call) copyBody(response *http.Response, untouched bool) error {
 		n, err := response.Body.Read(*buffer)
 		total += int64(n)
 		ended := errors.Is(err, io.EOF)
-		if ended && total < response.ContentLength && c.in.Method != http.MethodHead {
+		if ended && c.endedEarly(response, total) {
 			ended, err = false, io.ErrUnexpectedEOF
 		}
 		whole := ended || n > 0 && total == response.ContentLength
@@ -102,6 +102,15 @@ func (c *call) copyBody(response *http.Response, untouched bool) error {
 			c.flush()
 		}
 	}
+}
+
+// endedEarly tells a cut from a clean end. An upstream may end a stream
+// cleanly just because the shutdown hung up on it.
+func (c *call) endedEarly(response *http.Response, total int64) bool {
+	if response.ContentLength < 0 {
+		return c.proxy.alive.Err() != nil
+	}
+	return total < response.ContentLength && c.in.Method != http.MethodHead
 }
 
 func (c *call) flush() {
