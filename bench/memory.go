@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wirescore/wirescore/bench/internal/load"
+	"github.com/wirescore/wirescore/internal/freeport"
 )
 
 // soakMix is how often each kind of session starts: about 180 requests a second in all.
@@ -27,7 +28,7 @@ var soakMix = []struct {
 }
 
 func (r *rig) rest(ctx context.Context) error {
-	in, err := r.startServe(ctx, freeAddress())
+	in, err := r.startServe(ctx, freeport.Address())
 	if err != nil {
 		return err
 	}
@@ -41,7 +42,7 @@ func (r *rig) rest(ctx context.Context) error {
 
 // soak keeps `serve` under a steady mixed load, and reads its memory ten times.
 func (r *rig) soak(ctx context.Context) (err error) {
-	httpAddress := freeAddress()
+	httpAddress := freeport.Address()
 	in, err := r.startServe(ctx, httpAddress)
 	if err != nil {
 		return err

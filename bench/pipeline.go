@@ -16,6 +16,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/wirescore/wirescore/bench/internal/load"
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/processor/spans"
 )
 
@@ -128,7 +129,7 @@ func interleave(runs [][]ptrace.Span, copies int) (exports [][]byte, count int, 
 func (r *rig) feed(ctx context.Context, collector string, s stage, exports [][]byte) (usage, error) {
 	ctx, cancel := context.WithTimeout(ctx, roundLimit)
 	defer cancel()
-	address, metricsAddress := freeAddress(), freeAddress()
+	address, metricsAddress := freeport.Address(), freeport.Address()
 	host, port, _ := net.SplitHostPort(metricsAddress)
 	p, err := launch(r.command(ctx, collector, "--config", fmt.Sprintf(collectorConfig, address, s.name, s.config, host, port)), address)
 	if err != nil {

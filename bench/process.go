@@ -109,13 +109,3 @@ func (p *process) kill() {
 		<-p.exited
 	}
 }
-
-// freeAddress returns a loopback address that nothing listens at.
-func freeAddress() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		panic(err) // the upstream already listens on loopback
-	}
-	defer listener.Close()
-	return listener.Addr().String()
-}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/wirescore/wirescore/bench/internal/load"
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/proxy"
 )
 
@@ -50,7 +51,7 @@ var builtIn = []subject{
 	{"nginx", (*rig).startNginx},
 	{bare, (*rig).startBare},
 	{tracing, func(r *rig, ctx context.Context) (*instance, error) { return r.startProxy(ctx, new(sink)) }},
-	{serving, func(r *rig, ctx context.Context) (*instance, error) { return r.startServe(ctx, freeAddress()) }},
+	{serving, func(r *rig, ctx context.Context) (*instance, error) { return r.startServe(ctx, freeport.Address()) }},
 	{mitmproxy, (*rig).startMitmproxy},
 	{"litellm", (*rig).startLiteLLM},
 }
@@ -89,7 +90,7 @@ func startForward(cmd *exec.Cmd, address, caFile string) (*instance, error) {
 }
 
 func (r *rig) startBare(ctx context.Context) (*instance, error) {
-	address := freeAddress()
+	address := freeport.Address()
 	return startReverse(r.command(ctx, filepath.Join(r.dir, "bare"), address, r.upstream.URL, r.keyPair), address, "")
 }
 
@@ -111,7 +112,7 @@ func (r *rig) startNginx(ctx context.Context) (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	address, cmd := freeAddress(), r.command(ctx, path)
+	address, cmd := freeport.Address(), r.command(ctx, path)
 	cmd.Args = append(cmd.Args, "-e", "stderr", "-p", cmd.Dir, "-c", "config.yaml")
 	return startReverse(cmd, address, fmt.Sprintf(nginxConfig, address, r.upstream.Listener.Addr(), r.keyPair))
 }
@@ -121,7 +122,7 @@ func (r *rig) startMitmproxy(ctx context.Context) (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	address := freeAddress()
+	address := freeport.Address()
 	host, port, _ := net.SplitHostPort(address)
 	cmd := r.command(ctx, path, "--quiet", "--listen-host", host, "--listen-port", port, "--set", "confdir=.", "--scripts", "stream.py",
 		"--set", "ssl_verify_upstream_trusted_ca="+r.authority.Path())
@@ -142,7 +143,7 @@ func (r *rig) startLiteLLM(ctx context.Context) (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	address := freeAddress()
+	address := freeport.Address()
 	host, port, _ := net.SplitHostPort(address)
 	cmd := r.command(ctx, path, "--host", host, "--port", port, "--config", "config.yaml", "--telemetry", "False",
 		"--ssl_certfile_path", r.keyPair, "--ssl_keyfile_path", r.keyPair)

@@ -12,6 +12,7 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/processor"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/step"
@@ -43,7 +44,7 @@ func (in *instance) finish(ctx context.Context, sent tally) (usage, error) {
 const wirescoreCA = "ca.pem"
 
 func (r *rig) startServe(ctx context.Context, httpAddress string) (*instance, error) {
-	address := freeAddress()
+	address := freeport.Address()
 	cmd := r.wirescore(ctx, "serve", "--proxy", address, "--http", httpAddress)
 	in, err := startForward(cmd, address, wirescoreCA)
 	if err != nil {
@@ -77,7 +78,7 @@ func eachStored(ctx context.Context, dir string, visit func(*scoring.Document)) 
 }
 
 func (r *rig) startProxy(ctx context.Context, spans *sink, flags ...string) (*instance, error) {
-	address, collector := freeAddress(), httptest.NewServer(spans)
+	address, collector := freeport.Address(), httptest.NewServer(spans)
 	cmd := r.wirescore(ctx, append([]string{"proxy", "--proxy", address}, flags...)...)
 	cmd.Env = append(cmd.Env, "OTEL_EXPORTER_OTLP_ENDPOINT="+collector.URL)
 	in, err := startForward(cmd, address, wirescoreCA)

@@ -29,6 +29,7 @@ import (
 
 	"github.com/wirescore/wirescore/collector/memoryreceiver"
 	"github.com/wirescore/wirescore/configs"
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/processor/spans"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/step"
@@ -68,7 +69,7 @@ func emit(t *testing.T, s *Service, run *step.Run) {
 }
 
 func listen(t *testing.T) net.Listener {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", freeport.Address())
 	require.NoError(t, err)
 	return listener
 }
@@ -132,9 +133,7 @@ func withOTLP(protocols, rest string) string {
 }
 
 func TestATokenIsCheckedOnTheWire(t *testing.T) {
-	listener := listen(t)
-	address := listener.Addr().String()
-	require.NoError(t, listener.Close())
+	address := freeport.Address()
 	text := withOTLP(`{http: {endpoint: "`+address+`", auth: {authenticator: wirescore_access}}}`, "extensions: {wirescore_access: {token: s3}}")
 	start(t, Options{ConfigFile: writeConfig(t, strings.Replace(text, "service: {", "service: {extensions: [wirescore_access], ", 1))})
 	assert.Equal(t, http.StatusUnauthorized, postRun(t, address, func(*http.Request) {}))

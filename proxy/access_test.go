@@ -25,7 +25,7 @@ func TestIdentityAndTokenArriveAndGoNoFurther(t *testing.T) {
 	eachWay(t, func(t *testing.T, w way) {
 		r := newRig(t, func(o *proxy.Options) { o.Token = token })
 		r.access.Identity, r.access.Token = identity, token
-		client, address := w.reach(r, r.upstream(w.secure, showRequest))
+		client, address := w.reach(r, r.upstream(w.secure, showRequest).URL)
 		request := newRequest(t, http.MethodGet, address+"/v1", nil)
 		request.Header.Set("User-Agent", "sdk")
 		_, arrived := do(t, client, request)
@@ -67,7 +67,7 @@ func TestWrongTokenReachesNothing(t *testing.T) {
 		eachWay(t, func(t *testing.T, w way) {
 			r := newRig(t, func(o *proxy.Options) { o.Token = "right" })
 			r.access.Token = token
-			client, address := w.reach(r, r.upstream(w.secure, sayOK))
+			client, address := w.reach(r, r.upstream(w.secure, sayOK).URL)
 			if response, err := client.Do(newRequest(t, http.MethodGet, address, nil)); err == nil {
 				assert.Contains(t, readAll(t, response.Body), "token is missing or wrong")
 			} else {

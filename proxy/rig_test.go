@@ -196,12 +196,12 @@ type way struct {
 
 var ways = []way{{name: "plain"}, {name: "tls", secure: true}, {name: "h2", secure: true, http2: true}, {name: "base URL", secure: true, baseURL: true}}
 
-// reach returns a client and the URL by which it gets to server through the proxy.
-func (w way) reach(r *rig, server *httptest.Server) (*http.Client, string) {
+// reach returns a client and the URL by which it gets to target through the proxy.
+func (w way) reach(r *rig, target string) (*http.Client, string) {
 	if !w.baseURL {
-		return r.client(w.http2), server.URL
+		return r.client(w.http2), target
 	}
-	base, err := r.access.BaseURL(server.URL)
+	base, err := r.access.BaseURL(target)
 	require.NoError(r.t, err)
 	return r.directClient(false), base
 }
@@ -215,7 +215,7 @@ func eachWay(t *testing.T, test func(*testing.T, way)) {
 // open starts a proxy and an upstream with handler.
 func (w way) open(t *testing.T, handler http.HandlerFunc, adjust ...func(*proxy.Options)) (*rig, *http.Client, string) {
 	r := newRig(t, adjust...)
-	client, address := w.reach(r, r.upstream(w.secure, handler))
+	client, address := w.reach(r, r.upstream(w.secure, handler).URL)
 	return r, client, address
 }
 

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/textproto"
+	"net/url"
 	"strings"
 	"sync"
 	"testing"
@@ -21,6 +22,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/proxy"
 	"github.com/wirescore/wirescore/proxy/traffic"
 	"github.com/wirescore/wirescore/step"
@@ -55,7 +57,7 @@ func TestBothEndsSeeWhatTheyWouldWithoutTheProxy(t *testing.T) {
 			w.Header()["Date"], w.Header()["Content-Type"] = nil, nil
 			replies[r.Header.Get("Reply")](w, r)
 		})
-		relayed, address := w.reach(r, server)
+		relayed, address := w.reach(r, server.URL)
 		direct := r.directClient(w.http2)
 		for reply := range replies {
 			for method, body := range map[string]string{"GET": "", "HEAD": "", "DELETE": "", "PUT": "", "POST": "{\"a\": \"\xff\"}"} {
@@ -291,16 +293,18 @@ func TestCutUpstreamNeverLooksComplete(t *testing.T) {
 func TestUnreachableUpstreamIsABadGateway(t *testing.T) {
 	eachWay(t, func(t *testing.T, w way) {
 		r := newRig(t)
-		server := r.upstream(w.secure, sayOK)
-		client, address := w.reach(r, server)
-		server.Close()
+		absent := url.URL{Scheme: "http", Host: freeport.Address()}
+		if w.secure {
+			absent.Scheme = "https"
+		}
+		client, address := w.reach(r, absent.String())
 		body := strings.Repeat("x", 300_000)
 		response, text := do(t, client, newRequest(t, http.MethodPost, address+"/?key=secret", strings.NewReader(body)))
 		assert.Equal(t, http.StatusBadGateway, response.StatusCode)
 		seen, failed := r.next(), r.Stats().UpstreamFailed
 		require.Error(t, seen.err)
 		assert.Len(t, seen.sent, len(body))
-		assert.Equal(t, []string{server.Listener.Addr().String()}, failed.Hosts)
+		assert.Equal(t, []string{absent.Host}, failed.Hosts)
 		assert.NotContains(t, text+seen.err.Error()+failed.LastError, "secret")
 	})
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/wirescore/wirescore/e2e/internal/testkit"
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/store"
 )
@@ -44,7 +44,7 @@ func TestAThirdPartyCollectorScoresARun(t *testing.T) {
 	output, err := build.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 
-	data, otlp, metrics := t.TempDir(), testkit.FreePort(t), testkit.FreePort(t)
+	data, otlp, metrics := t.TempDir(), freeport.Port(), freeport.Port()
 	collector := exec.CommandContext(t.Context(), filepath.FromSlash("../../_build/otelcol-wirescore"),
 		"--config", "../../configs/collector-standalone.yaml",
 		"--set", "processors::wirescore::timeouts::foreign_ended=100ms", "--set", "exporters::wirescore_metrics::zero_hold=0s")

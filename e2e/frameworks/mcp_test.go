@@ -12,13 +12,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wirescore/wirescore/e2e/internal/scripted"
-	"github.com/wirescore/wirescore/e2e/internal/testkit"
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/step"
 )
 
 // serveOrders starts the Python SDK's server, and returns its URL.
 func serveOrders(t *testing.T, transport, path string) string {
-	port := testkit.FreePort(t)
+	port := freeport.Port()
 	server := exec.CommandContext(t.Context(), python(t, "current"), "agents/server.py", "orders", transport, port)
 	server.Stderr = t.Output()
 	require.NoError(t, server.Start())

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wirescore/wirescore/e2e/internal/testkit"
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/scoring"
 )
 
@@ -27,7 +28,7 @@ type object = map[string]any
 // serve returns the base URL of a llama.cpp server, once it has loaded the model.
 func serve(t *testing.T, model string, flags ...string) string {
 	t.Helper()
-	port := testkit.FreePort(t)
+	port := freeport.Port()
 	server := exec.CommandContext(t.Context(), testkit.Tool(t, "judge", "llama", "bin", "llama-server"), append(flags,
 		"--model", testkit.Tool(t, "judge", model), "--host", "127.0.0.1", "--port", port, "--threads", "1", "--offline")...)
 	var log bytes.Buffer

@@ -18,6 +18,7 @@ import (
 
 	"github.com/wirescore/wirescore/e2e/internal/helpdesk"
 	"github.com/wirescore/wirescore/e2e/internal/testkit"
+	"github.com/wirescore/wirescore/internal/freeport"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -55,11 +56,11 @@ type cluster struct {
 func startCluster(t *testing.T) *cluster {
 	dir := t.TempDir()
 	c := &cluster{
-		t: t, broker: testkit.FreeAddress(t), gateway: testkit.FreeAddress(t),
+		t: t, broker: freeport.Address(), gateway: freeport.Address(),
 		properties: filepath.Join(dir, "server.properties"), task: filepath.Join(dir, "task.yaml"),
 	}
 	require.NoError(t, os.WriteFile(c.task, []byte(helpdesk.Task), 0o600))
-	require.NoError(t, os.WriteFile(c.properties, fmt.Appendf(nil, brokerProperties, c.broker, testkit.FreeAddress(t), filepath.Join(dir, "log")), 0o600))
+	require.NoError(t, os.WriteFile(c.properties, fmt.Appendf(nil, brokerProperties, c.broker, freeport.Address(), filepath.Join(dir, "log")), 0o600))
 	format := c.java("kafka.tools.StorageTool", "format", "--cluster-id", "d2lyZXNjb3JlLXRlc3RzIQ", "--config", c.properties)
 	output, err := exec.CommandContext(t.Context(), "java", format...).CombinedOutput()
 	require.NoError(t, err, string(output))
@@ -93,7 +94,7 @@ type proxy struct {
 }
 
 func startProxy(t *testing.T, env []string, args ...string) proxy {
-	agent := helpdesk.Agent{Name: "shop", Proxy: testkit.FreeAddress(t), Token: sidecarToken}
+	agent := helpdesk.Agent{Name: "shop", Proxy: freeport.Address(), Token: sidecarToken}
 	return proxy{testkit.StartServer(t, sidecarToken, env, append(args, "--proxy", agent.Proxy)...), agent}
 }
 
@@ -105,7 +106,7 @@ func (c *cluster) startSidecar(args ...string) proxy {
 
 func (c *cluster) startScorer(name string) *testkit.Server {
 	return testkit.StartServer(c.t, scorerToken, []string{"KAFKA_BROKER=" + c.broker, "SCORER_NAME=" + name},
-		"serve", "--config", "../../configs/kafka-scorer.yaml", "--tasks", c.task, "--proxy", testkit.FreeAddress(c.t))
+		"serve", "--config", "../../configs/kafka-scorer.yaml", "--tasks", c.task, "--proxy", freeport.Address())
 }
 
 // awaitScorers returns once that many share the partitions evenly.

@@ -21,6 +21,7 @@ import (
 
 	"github.com/wirescore/wirescore/e2e/internal/helpdesk"
 	"github.com/wirescore/wirescore/e2e/internal/testkit"
+	"github.com/wirescore/wirescore/internal/freeport"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -60,11 +61,11 @@ func write(t *testing.T, dir, name, content string) string {
 }
 
 func startStack(t *testing.T) *stack {
-	dir, alertmanager := t.TempDir(), testkit.FreeAddress(t)
-	s := &stack{proxy: testkit.FreeAddress(t), prometheus: testkit.FreeAddress(t)}
+	dir, alertmanager := t.TempDir(), freeport.Address()
+	s := &stack{proxy: freeport.Address(), prometheus: freeport.Address()}
 	s.wirescore = testkit.StartServer(t, token, nil, "serve", "--proxy", s.proxy, "--idle", "1s", "--tasks", write(t, dir, "task.yaml", helpdesk.Task))
 	// An idle sidecar is the second target, for the metrics that only it has.
-	sidecar := testkit.StartServer(t, token, []string{"OTEL_TRACES_EXPORTER=none"}, "proxy", "--proxy", testkit.FreeAddress(t))
+	sidecar := testkit.StartServer(t, token, []string{"OTEL_TRACES_EXPORTER=none"}, "proxy", "--proxy", freeport.Address())
 
 	webhook := httptest.NewServer(http.HandlerFunc(s.receive))
 	t.Cleanup(webhook.Close)

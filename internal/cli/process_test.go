@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -20,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/scoring"
 )
 
@@ -65,7 +65,7 @@ type server struct {
 }
 
 func (s *site) start(env []string, args ...string) *server {
-	srv := &server{site: s, proxy: freeAddress(s.t), http: freeAddress(s.t), logFile: filepath.Join(s.t.TempDir(), "log")}
+	srv := &server{site: s, proxy: freeport.Address(), http: freeport.Address(), logFile: filepath.Join(s.t.TempDir(), "log")}
 	srv.cmd = s.command(append(args, "--proxy", srv.proxy, "--http", srv.http)...)
 	log, err := os.Create(srv.logFile)
 	require.NoError(s.t, err)
@@ -120,13 +120,6 @@ func (s *server) stop() {
 	s.t.Helper()
 	require.NoError(s.t, s.cmd.Process.Signal(syscall.SIGTERM))
 	require.NoError(s.t, s.cmd.Wait(), s.log())
-}
-
-func freeAddress(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
 }
 
 func TestCtrlCReachesTheAgentOnceAndTheRunIsScored(t *testing.T) {

@@ -16,6 +16,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/wirescore/wirescore/internal/freeport"
 )
 
 const redacted = "[REDACTED:"
@@ -89,7 +91,7 @@ func TestPlantedSecretsAppearInNoOutput(t *testing.T) {
 	agent := []string{"--", "leaky", "--api-key", planted("commandLine")}
 
 	// Started first, serve keeps the write-ahead log in place until it has been searched.
-	otlp := freeAddress(t)
+	otlp := freeport.Address()
 	serve := s.startWithToken(nil, "serve", "--idle", "1s", "--otlp", otlp)
 	response, err := http.Post("http://"+otlp+"/v1/traces", "application/json", strings.NewReader(leakyTrace()))
 	require.NoError(t, err)

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/wirescore/wirescore/internal/freeport"
 	"github.com/wirescore/wirescore/scoring"
 	"github.com/wirescore/wirescore/step"
 )
@@ -59,7 +60,7 @@ func TestSpansOutlastAnAbsentCollectorAndCarryNoContent(t *testing.T) {
 	for protocol, receiver := range map[string]string{"http/protobuf": "http", "grpc": "grpc"} {
 		t.Run(receiver, func(t *testing.T) {
 			t.Parallel()
-			site, otlp := newSite(t), freeAddress(t)
+			site, otlp := newSite(t), freeport.Address()
 			proxy := site.start([]string{
 				"OTEL_EXPORTER_OTLP_ENDPOINT=http://" + otlp, "OTEL_EXPORTER_OTLP_PROTOCOL=" + protocol,
 				"OTEL_BSP_SCHEDULE_DELAY=20", "OTEL_EXPORTER_OTLP_TIMEOUT=300",
@@ -95,7 +96,7 @@ service:
 
 func TestSpansBeyondTheBufferAreCountedWhileTrafficFlows(t *testing.T) {
 	t.Parallel()
-	proxy := newSite(t).start([]string{"OTEL_EXPORTER_OTLP_ENDPOINT=http://" + freeAddress(t)}, "proxy", "--content", "--buffer", "1")
+	proxy := newSite(t).start([]string{"OTEL_EXPORTER_OTLP_ENDPOINT=http://" + freeport.Address()}, "proxy", "--content", "--buffer", "1")
 	for range 3 {
 		proxy.converse("guess " + strings.Repeat("long ", 80_000))
 	}

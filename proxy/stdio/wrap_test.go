@@ -17,6 +17,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/wirescore/wirescore/internal/freeport"
 )
 
 func listen(t *testing.T) (net.Listener, *url.URL) {
@@ -37,10 +39,9 @@ func accept(listener net.Listener) net.Conn {
 }
 
 func TestStreamsAndExitCodePassWhateverTheProxyDoes(t *testing.T) {
-	gone, absent := listen(t)
+	absent := &url.URL{Scheme: "http", Host: freeport.Address()}
 	_, mute := listen(t)
 	stalling, stalled := listen(t)
-	require.NoError(t, gone.Close())
 	go func() {
 		if conn := accept(stalling); conn != nil {
 			<-t.Context().Done()

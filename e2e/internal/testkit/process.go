@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/wirescore/wirescore/internal/freeport"
 )
 
 // Eventually fails the test unless the check comes to hold. It allows for a busy machine.
@@ -80,9 +82,6 @@ func Get(t require.TestingT, url, token string) string {
 	return string(body)
 }
 
-// FreeAddress is a loopback address with a [FreePort].
-func FreeAddress(t testing.TB) string { return "127.0.0.1:" + FreePort(t) }
-
 // Server is a running 'wirescore serve', 'proxy' or 'gateway'.
 type Server struct {
 	*Process
@@ -94,7 +93,7 @@ type Server struct {
 // It has a data folder of its own, unless env names one.
 func StartServer(t testing.TB, token string, env []string, args ...string) *Server {
 	t.Helper()
-	s := &Server{HTTP: FreeAddress(t), Token: token}
+	s := &Server{HTTP: freeport.Address(), Token: token}
 	env = append([]string{"WIRESCORE_DATA=" + t.TempDir(), "WIRESCORE_TOKEN=" + token}, env...)
 	s.Process = Start(t, env, Wirescore, append(args, "--http", s.HTTP)...)
 	Eventually(t, func(t *assert.CollectT) { s.Get(t, "/healthz") })

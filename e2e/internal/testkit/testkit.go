@@ -3,7 +3,6 @@ package testkit
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -46,13 +45,4 @@ func Tool(t testing.TB, path ...string) string {
 	_, err := os.Stat(tool)
 	require.NoError(t, err, "run e2e/setup.sh first")
 	return tool
-}
-
-// FreePort returns a loopback port that nothing listens on.
-func FreePort(t testing.TB) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
 }
