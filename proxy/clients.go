@@ -25,9 +25,9 @@ type client struct {
 	tunnel *tunnel
 	// used says that it has carried a request, not counting the CONNECT that opened it.
 	used atomic.Bool
-	// greeting says that our TLS handshake with it is under way, and secured that it succeeded.
-	greeting, secured atomic.Bool
-	closing           sync.Once
+	// handshaking says that our TLS handshake with it is under way, and secured that it succeeded.
+	handshaking, secured atomic.Bool
+	closing              sync.Once
 }
 
 type clientKey struct{}

@@ -152,7 +152,7 @@ func (p *Proxy) newTLSConfig() *tls.Config {
 
 func (p *Proxy) openTLS(ctx context.Context, c *client) {
 	secure := tls.Server(c, p.tls)
-	c.greeting.Store(true)
+	c.handshaking.Store(true)
 	if err := secure.HandshakeContext(ctx); err != nil {
 		if cutByUs := ctx.Err() != nil || errors.Is(err, net.ErrClosed); !cutByUs {
 			p.stats.note(&p.stats.rejected, c.tunnel.host, err)
@@ -161,9 +161,9 @@ func (p *Proxy) openTLS(ctx context.Context, c *client) {
 		return
 	}
 	c.secured.Store(true)
-	c.greeting.Store(false)
+	c.handshaking.Store(false)
 	if p.draining.Err() != nil {
-		_ = c.Close()
+		_ = c.Close() // Shutdown spared it only for the handshake.
 		return
 	}
 	_ = c.SetDeadline(time.Time{})

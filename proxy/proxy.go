@@ -141,7 +141,7 @@ func (p *Proxy) Serve(listener net.Listener) error {
 func (p *Proxy) Shutdown(ctx context.Context) error {
 	p.drain()
 	// A handshake is heard out: its end tells whether the client trusts the CA.
-	p.clients.closeIf(func(c *client) bool { return !c.used.Load() && !c.greeting.Load() })
+	p.clients.closeIf(func(c *client) bool { return !c.used.Load() && !c.handshaking.Load() })
 	err := p.server.Shutdown(ctx)
 	if err == nil {
 		err = p.clients.wait(ctx) // The server forgets WebSockets and tunnels.

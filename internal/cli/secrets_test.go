@@ -98,8 +98,9 @@ func TestPlantedSecretsAppearInNoOutput(t *testing.T) {
 	require.Equal(t, http.StatusOK, response.StatusCode)
 
 	s.wirescore(append([]string{"run", "--out", "run.json", "--record", "run.tape"}, agent...)...)
-	assert.Contains(t, s.wirescore("show", s.runFrom("run"), "--full"), "The deployment has "+redacted)
-	s.wirescore("promote", s.runFrom("run"), "--out", "task.yaml")
+	id := s.runFrom("run")
+	assert.Contains(t, s.wirescore("show", id, "--full"), "The deployment has "+redacted)
+	s.wirescore("promote", id, "--out", "task.yaml")
 	suite := s.input("task.yaml", "{task_id: deploy, input: Check, expected: {must_contain: [healthy]}}")
 	s.wirescore(append([]string{"eval", suite, "--trials", "1", "--out", "trials.jsonl", "--allow", upstream.Listener.Addr().String()}, agent...)...)
 	for name, content := range map[string]string{"a.har": leakyHAR(), "a.jsonl": leakyTranscript(), "a.otlp.json": leakyTrace()} {
